@@ -1,0 +1,119 @@
+package jsondoc
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// KindOf returns the JSON type of a value of the types that Node.Value returns.
+func KindOf(value any) Kind {
+	switch value.(type) {
+	case bool:
+		return Bool
+	case json.Number:
+		return Number
+	case string:
+		return String
+	case []any:
+		return Array
+	case map[string]any:
+		return Object
+	}
+	return Null
+}
+
+// Equal compares two values of the types that Node.Value returns. Key order does
+// not matter, and numbers compare exactly, by value: 4 equals 4.0 and 40e-1.
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case json.Number:
+		b, ok := b.(json.Number)
+		return ok && (a == b || normalNumber(a) == normalNumber(b))
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, Equal)
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, b, Equal)
+	case nil, bool, string:
+		return a == b
+	}
+	return false
+}
+
+// normalNumber spells equal numbers alike, without ever expanding an exponent.
+func normalNumber(n json.Number) string {
+	const longestExponent = 64 // parsing a longer one would take quadratic time
+	unsigned := strings.TrimPrefix(string(n), "-")
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(unsigned), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	significant := strings.TrimRight(digits, "0")
+	if significant == "" {
+		return "0"
+	}
+	if len(exponent) > longestExponent {
+		return string(n)
+	}
+	power, _ := new(big.Int).SetString(exponent, 10)
+	if power == nil {
+		power = new(big.Int)
+	}
+	power.Add(power, big.NewInt(int64(len(digits)-len(significant)-len(fraction))))
+	return string(n[:len(n)-len(unsigned)]) + significant + "e" + power.String()
+}
+
+// Compact prints a value of the types that Node.Value returns, with no white
+// space and with keys sorted. Numbers keep their spelling.
+func Compact(value any) string { return string(appendCompact(nil, value)) }
+
+func appendCompact(text []byte, value any) []byte {
+	switch value := value.(type) {
+	case bool:
+		return strconv.AppendBool(text, value)
+	case json.Number:
+		return append(text, value...)
+	case string:
+		text, _ = jsontext.AppendQuote(text, value) // invalid UTF-8 becomes U+FFFD
+		return text
+	case []any:
+		text = append(text, '[')
+		for i, element := range value {
+			if i > 0 {
+				text = append(text, ',')
+			}
+			text = appendCompact(text, element)
+		}
+		return append(text, ']')
+	case map[string]any:
+		text = append(text, '{')
+		for i, key := range slices.Sorted(maps.Keys(value)) {
+			if i > 0 {
+				text = append(text, ',')
+			}
+			text = appendCompact(append(appendCompact(text, key), ':'), value[key])
+		}
+		return append(text, '}')
+	}
+	return append(text, "null"...)
+}
+
+// Float spells a finite float in its shortest form that still reads as a float:
+// 700.0, 0.25, 1e+16, 1.5e-7.
+func Float(f float64) json.Number {
+	if size := math.Abs(f); size != 0 && (size < 1e-5 || size >= 1e16) {
+		return json.Number(strings.Replace(strconv.FormatFloat(f, 'e', -1, 64), "e-0", "e-", 1))
+	}
+	text := strconv.FormatFloat(f, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return json.Number(text)
+}
