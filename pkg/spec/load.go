@@ -116,7 +116,7 @@ func (s *shape) with(other *shape) *shape {
 	joined := &shape{fields: slices.Clone(s.fields), byName: maps.Clone(s.byName)}
 	for _, f := range other.fields {
 		if s.byName[f.name] == nil {
-			known := &field{name: f.name, governs: f.governs}
+			known := &field{StructField: f.StructField, name: f.name, governs: f.governs}
 			joined.fields, joined.byName[f.name] = append(joined.fields, known), known
 		}
 	}

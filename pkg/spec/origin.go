@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/adk/adk/pkg/jsondoc"
 )
@@ -31,6 +32,20 @@ func (o Origin) Index(i int) Origin {
 		return Origin{o.node.Children[i]}
 	}
 	return o
+}
+
+// Members yields the name and place of each member of an object, as written.
+func (o Origin) Members() iter.Seq2[string, Origin] {
+	return func(yield func(string, Origin) bool) {
+		if o.node == nil || o.node.Kind != jsondoc.Object {
+			return
+		}
+		for _, member := range o.node.Children {
+			if !yield(member.Key, Origin{member}) {
+				return
+			}
+		}
+	}
 }
 
 // Has reports whether a member was written with a value other than null,

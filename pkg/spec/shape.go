@@ -34,6 +34,7 @@ type shape struct {
 type field struct {
 	reflect.StructField
 	name, alias  string
+	ref          string
 	enum, in     []string
 	defaultValue reflect.Value
 
@@ -83,7 +84,7 @@ func newField(declared reflect.StructField) *field {
 	words := tagList(declared, "spec")
 	has := func(option string) bool { return slices.Contains(words[1:], option) }
 	f := &field{
-		StructField: declared, name: words[0], alias: declared.Tag.Get("alias"),
+		StructField: declared, name: words[0], alias: declared.Tag.Get("alias"), ref: declared.Tag.Get("ref"),
 		enum: tagList(declared, "enum"), in: tagList(declared, "in"),
 		required: has("required"), pair: has("pair"), governs: has("governs"),
 		nullable: has("nullable") || declared.Type.Kind() == reflect.Pointer,

@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,7 +41,34 @@ func (d *decoder) unknown(member *jsondoc.Node, s *shape, kind string) {
 		fault.Message += ", which is ignored"
 		fault.Warning = true
 	}
+	if meant, ok := spelling.Suggest(member.Key, known); ok && !s.byName[meant].takes(member.Kind) {
+		fault.Message += fmt.Sprintf("; it is close to '%s', but that cannot be %s", meant, member.Kind)
+		fault.Known = nil
+	}
 	d.faults = append(d.faults, fault)
+}
+
+// takes reports whether the field's value can be of this JSON type.
+func (f *field) takes(kind jsondoc.Kind) bool {
+	t := f.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch {
+	case t.Kind() == reflect.Interface, kind == jsondoc.Null && f.nullable:
+		return true
+	case t.Kind() == reflect.Struct:
+		return kind == jsondoc.Object || kind == jsondoc.String && shapeOf(t).union
+	case t.Kind() == reflect.Map:
+		return kind == jsondoc.Object
+	case t.Kind() == reflect.Slice:
+		return kind == jsondoc.Array
+	case t.Kind() == reflect.String:
+		return kind == jsondoc.String
+	case t.Kind() == reflect.Bool:
+		return kind == jsondoc.Bool
+	}
+	return kind == jsondoc.Number
 }
 
 // isCoincidence keeps a step's "note" or "name", which holds prose, from being taken
