@@ -39,12 +39,23 @@ func splitArguments(root *Command, args []string) (commandLine, error) {
 			return line, err
 		}
 	}
+	for _, word := range line.flags {
+		if name := flagName(word); command.ownFlag(name) == nil {
+			return line, Usagef("unknown flag --%s", name)
+		}
+	}
 	return line, nil
+}
+
+func flagName(word string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
+	return name
 }
 
 // addFlag takes one flag and its values, and returns the arguments that follow.
 func (l *commandLine) addFlag(command *Command, word string, rest []string) ([]string, error) {
-	name, _, hasValue := strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
+	name := flagName(word)
+	_, value, hasValue := strings.Cut(word, "=")
 	if name == "arg" || name == "argjson" {
 		if hasValue || len(rest) < 2 {
 			return nil, Usagef("--%s takes two words: a name and a value", name)
@@ -52,17 +63,20 @@ func (l *commandLine) addFlag(command *Command, word string, rest []string) ([]s
 		return rest[2:], l.addVariable(name, rest[0], rest[1])
 	}
 	flag := command.flag(name)
-	switch {
-	case flag == nil:
+	if flag == nil {
 		return nil, Usagef("unknown flag %s", word)
-	case hasValue || !takesValue(flag):
-		l.flags = append(l.flags, word)
-		return rest, nil
-	case len(rest) == 0:
-		return nil, Usagef("%s needs a value", word)
 	}
-	l.flags = append(l.flags, word, rest[0])
-	return rest[1:], nil
+	long := "--" + flag.Names()[0] // the library refuses a mix of one flag's names
+	switch {
+	case hasValue:
+		long += "=" + value
+	case takesValue(flag) && len(rest) == 0:
+		return nil, Usagef("%s needs a value", word)
+	case takesValue(flag):
+		long, rest = long+"="+rest[0], rest[1:]
+	}
+	l.flags = append(l.flags, long)
+	return rest, nil
 }
 
 func (l *commandLine) addVariable(flag, name, value string) error {
@@ -87,12 +101,19 @@ func (c *Command) subcommand(name string) *Command {
 	return nil
 }
 
-// flag looks in subcommands too, as their flags may come before their name.
-func (c *Command) flag(name string) cli.Flag {
+func (c *Command) ownFlag(name string) cli.Flag {
 	for _, flag := range append(c.flags(), cli.HelpFlag) {
 		if slices.Contains(flag.Names(), name) {
 			return flag
 		}
+	}
+	return nil
+}
+
+// flag looks in subcommands too, as their flags may come before their name.
+func (c *Command) flag(name string) cli.Flag {
+	if flag := c.ownFlag(name); flag != nil {
+		return flag
 	}
 	for _, sub := range c.Subcommands {
 		if flag := sub.flag(name); flag != nil {

@@ -2,8 +2,10 @@ package filter
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"runtime"
+	"runtime/debug"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -58,6 +60,20 @@ type job[T any] struct {
 	done   chan struct{}
 }
 
+func (j *job[T]) do(handle func(T, *Out) error) {
+	defer close(j.done)
+	defer func() {
+		// Left to the runtime, a bug would lose the other inputs' results and exit 2.
+		if cause := recover(); cause != nil {
+			j.out.Report(fmt.Errorf("internal error: %v", cause))
+			j.out.stderr = append(j.out.stderr, debug.Stack()...)
+		}
+	}()
+	if err := handle(j.item, &j.out); err != nil {
+		j.out.Report(err)
+	}
+}
+
 func inOrder[T any](r *Run, items iter.Seq[T], size func(T) int, handle func(T, *Out) error) {
 	// A stream's live heap is tiny, so the collector would run all the time.
 	// Untouched, this costs no memory and only spaces the collections out.
@@ -80,10 +96,7 @@ func inOrder[T any](r *Run, items iter.Seq[T], size func(T) int, handle func(T, 
 	for range cores {
 		go func() {
 			for j := range work {
-				if err := handle(j.item, &j.out); err != nil {
-					j.out.Report(err)
-				}
-				close(j.done)
+				j.do(handle)
 			}
 		}()
 	}

@@ -48,7 +48,7 @@ func (s *splitter) first() bool {
 	}
 	value := s.value(start)
 	if value.broken {
-		if s.overflowed() || !s.startsStream(s.skip(s.lineEnd(start), isSpace)) {
+		if s.overflowed() || s.isPreamble(start) || !s.linesFollow(start) {
 			return s.only(s.lineEnd(value.end))
 		}
 	} else {
@@ -61,9 +61,8 @@ func (s *splitter) first() bool {
 		if !s.has(following) {
 			return s.only(following)
 		}
-		sameLine := !bytes.ContainsAny(s.pending[value.end:following], "\r\n")
-		if (value.multiline || sameLine) && !s.startsValue(following, value) {
-			return s.only(s.lineEnd(following)) // one document, with a fault
+		if s.isRemainder(following, value) {
+			return s.only(s.lineEnd(following))
 		}
 	}
 	s.take(start)
@@ -90,22 +89,39 @@ func (s *splitter) lookPast(start int, value extent) (following int, early, more
 	return <-found, true, more
 }
 
-// startsValue tells a second value from the remains of a first that closed too soon.
-func (s *splitter) startsValue(i int, first extent) bool {
+// isRemainder tells the rest of a document that closed too soon, at i, from a second value.
+func (s *splitter) isRemainder(i int, first extent) bool {
 	if c := s.pending[i]; c == '{' || c == '[' {
-		return true
-	}
-	return !first.multiline && !s.value(i).broken
-}
-
-// startsStream reports whether the line at i is a whole object or array, unindented.
-// After a bad first line, that tells a stream from one indented document with a fault.
-func (s *splitter) startsStream(i int) bool {
-	if !s.has(i) || !isBreak(s.pending[i-1]) || strings.IndexByte("{[", s.pending[i]) < 0 {
 		return false
 	}
-	value := s.value(i)
-	return !value.broken && !value.multiline && s.skip(value.end, isBlank) == s.lineEnd(value.end)
+	if first.multiline {
+		second := s.value(i)
+		return second.broken || s.has(second.end) && s.pending[second.end] == ':'
+	}
+	sameLine := i < s.lineEnd(first.end)
+	return sameLine && s.value(i).broken && !s.linesFollow(i)
+}
+
+// isPreamble reports whether a comment or a code fence starts at i. What follows belongs with it.
+func (s *splitter) isPreamble(i int) bool { return strings.IndexByte("/#`", s.pending[i]) >= 0 }
+
+// linesFollow tells a stream whose first line, at i, is bad from one document with a
+// fault: in a stream, the next lines each start with a bracket, and one is a whole value.
+func (s *splitter) linesFollow(i int) bool {
+	const linesToTry = 8
+	if end := s.lineEnd(i); len(bytes.TrimSpace(s.pending[:end])) == 1 {
+		return false // a lone bracket
+	}
+	for range linesToTry {
+		i = s.skip(s.lineEnd(i), isSpace)
+		if !s.has(i) || !isBreak(s.pending[i-1]) || strings.IndexByte("{[", s.pending[i]) < 0 {
+			return false
+		}
+		if value := s.value(i); !value.broken && !value.multiline && s.skip(value.end, isBlank) == s.lineEnd(value.end) {
+			return true
+		}
+	}
+	return false
 }
 
 // only yields the first n bytes as the input's one value.

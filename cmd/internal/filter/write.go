@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/lockedfile"
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -131,8 +133,12 @@ func Save(changes ...Change) error {
 			writes = append(writes, w)
 		}
 	}
-	for _, w := range writes {
-		if err := w.file.unchanged(); err != nil {
+	if len(writes) == 0 {
+		return nil
+	}
+	defer changes[0].file.lock()()
+	for _, change := range changes {
+		if err := change.file.unchanged(); err != nil {
 			return err
 		}
 	}
@@ -177,6 +183,17 @@ func (f *File) encoding() encoding.Encoding {
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
 	return encoding.Nop
+}
+
+// lock keeps two commands from both finding the file unchanged and both replacing it.
+// Where it cannot be had, that test stands alone. Windows cannot replace an open file.
+func (f *File) lock() (unlock func()) {
+	if runtime.GOOS != "windows" {
+		if held, err := lockedfile.OpenFile(f.path, os.O_RDWR, 0); err == nil {
+			return func() { _ = held.Close() }
+		}
+	}
+	return func() {}
 }
 
 func (f *File) unchanged() error {
