@@ -7,14 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-func printManual(root *Command) error {
-	page, err := newApp(root, nil).ToManWithSection(1)
-	if err == nil {
-		_, err = fmt.Print(page)
-	}
-	return err
-}
-
 func printCompletion(root *Command, shell string) (err error) {
 	var script string
 	switch shell {

@@ -53,6 +53,9 @@ const (
 	bytesInFlight = 4 << 20
 )
 
+// longStream is the number of values from which throughput matters more than start-up.
+const longStream = 16
+
 type job[T any] struct {
 	item   T
 	weight int64
@@ -62,6 +65,10 @@ type job[T any] struct {
 
 func (j *job[T]) do(handle func(T, *Out) error) {
 	defer close(j.done)
+	defer func() {
+		var none T
+		j.item, j.out.input = none, nil // only the output has to wait for its turn
+	}()
 	defer func() {
 		// Left to the runtime, a bug would lose the other inputs' results and exit 2.
 		if cause := recover(); cause != nil {
@@ -75,10 +82,8 @@ func (j *job[T]) do(handle func(T, *Out) error) {
 }
 
 func inOrder[T any](r *Run, items iter.Seq[T], size func(T) int, handle func(T, *Out) error) {
-	// A stream's live heap is tiny, so the collector would run all the time.
-	// Untouched, this costs no memory and only spaces the collections out.
-	ballast := make([]byte, 24<<20)
-	defer runtime.KeepAlive(ballast)
+	var ballast []byte
+	defer func() { runtime.KeepAlive(ballast) }()
 
 	cores := runtime.GOMAXPROCS(0)
 	work, ordered := make(chan *job[T], cores*jobsPerCore), make(chan *job[T], cores*jobsPerCore)
@@ -109,6 +114,11 @@ func inOrder[T any](r *Run, items iter.Seq[T], size func(T) int, handle func(T, 
 		receive(r, j.done)
 		r.commit(&j.out)
 		room.Release(j.weight)
+		if count == longStream {
+			// A stream's live heap is tiny, so the collector would run all the time.
+			// Untouched, this costs no memory and only spaces the collections out.
+			ballast = make([]byte, 24<<20)
+		}
 		if count > 1 {
 			r.Progressf("%d done", count)
 		}
