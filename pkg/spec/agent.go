@@ -56,3 +56,6 @@ type Invariant struct {
 	Tool   string `spec:"tool,required" ref:"tool" doc:"The tool that the invariant is about."`
 	Unless Guard  `spec:"unless,required" doc:"Must hold whenever the tool is admitted."`
 }
+
+// Voices lists the voices that every live model has. A spec may name any other.
+func Voices() []string { return []string{"Aoede", "Charon", "Fenrir", "Kore", "Puck"} }

@@ -34,6 +34,14 @@ func (o Origin) Index(i int) Origin {
 	return o
 }
 
+// Below returns the place at a JSON pointer relative to o, or o itself if there is none.
+func (o Origin) Below(pointer string) Origin {
+	if node := o.node.Find(pointer); node != nil {
+		return Origin{node}
+	}
+	return o
+}
+
 // Members yields the name and place of each member of an object, as written.
 func (o Origin) Members() iter.Seq2[string, Origin] {
 	return func(yield func(string, Origin) bool) {

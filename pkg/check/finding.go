@@ -1,0 +1,124 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/spec"
+)
+
+// maxAdvised caps the diagnostics that get a suggestion and a fix. Each may cost a pass
+// over the spec, and the rest get theirs once these are repaired.
+const maxAdvised = 200
+
+// A finding is a fault that has not yet been ordered, filtered or placed.
+type finding struct {
+	spec.Fault
+	skill  *spec.Skill
+	advise func() advice
+}
+
+// advice is what a fault was probably meant to be, and how to repair it. Either may be missing.
+type advice struct {
+	meant []string
+	fix   *Fix
+}
+
+type checker struct {
+	doc      *jsondoc.Document
+	findings []finding
+	// misspelt holds the fields that an unknown one is about to be renamed to.
+	misspelt       map[string]bool
+	spellingBudget int
+}
+
+func (c *checker) diagnostics(ignore []string) []Diagnostic {
+	ignored := setOf(ignore)
+	diagnostics := make([]Diagnostic, 0, len(c.findings))
+	for _, warnings := range []bool{false, true} {
+		for _, f := range c.findings {
+			if f.Warning == warnings && (!warnings || !ignored[f.Rule]) {
+				diagnostics = append(diagnostics, c.diagnostic(f, len(diagnostics) < maxAdvised))
+			}
+		}
+	}
+	return diagnostics
+}
+
+func (c *checker) diagnostic(f finding, advised bool) Diagnostic {
+	at := c.position(f.Fault)
+	d := Diagnostic{
+		Severity: Error, Code: codeOf(f.Rule), Rule: f.Rule,
+		Path: f.Pointer(), Line: at.Line, Column: at.Column, Message: f.Message,
+	}
+	if f.Warning {
+		d.Severity = Warning
+	}
+	if f.skill != nil {
+		d.Message = fmt.Sprintf("skill '%.64s': %s", f.skill.Name, d.Message)
+	}
+	if advised && f.advise != nil {
+		advice := f.advise()
+		d.Fix = advice.fix
+		if len(advice.meant) > 0 {
+			d.Message += "; did you mean " + quoted(advice.meant, "or") + "?"
+		}
+	}
+	return d
+}
+
+func (c *checker) position(f spec.Fault) jsondoc.Position {
+	node := f.Node()
+	if node == nil {
+		node = c.doc.Root
+	}
+	offset, _ := node.Span()
+	if f.OnKey {
+		offset = node.KeyStart()
+	}
+	return c.doc.PositionAt(offset)
+}
+
+func newFix(review bool, description string, patch ...jsondoc.Op) *Fix {
+	return &Fix{Description: description, Patch: patch, Review: review}
+}
+
+// offer is the advice of a fix that needs no search.
+func offer(fix func() *Fix) func() advice { return func() advice { return advice{fix: fix()} } }
+
+func onKey(f spec.Fault) spec.Fault {
+	f.OnKey = true
+	return f
+}
+
+// quoted lists a few names as a sentence would.
+func quoted(names []string, conjunction string) string {
+	const most = 5
+	items := slices.Clone(names[:min(len(names), most)])
+	for i, name := range items {
+		items[i] = "'" + name + "'"
+	}
+	if len(names) > most {
+		items = append(items, fmt.Sprintf("%d more", len(names)-most))
+	}
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+func setOf(names []string) map[string]bool {
+	if len(names) == 0 {
+		return nil
+	}
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/jsondoc"
+)
+
+const (
+	intentPrefix  = "intent:"
+	derivedPrefix = "derived:"
+)
+
+var (
+	// The engine writes keys with these prefixes.
+	enginePrefixes = []string{"flow:", "verbatim:", "correction:", "repair:"}
+	// The application that hosts a call may write keys with these.
+	hostPrefixes = []string{"session:", "telephony:"}
+)
+
+func hasAnyPrefix(key string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// supplied reports whether anything, the runtime included, may give key a value.
+func (s *scope) supplied(key string) bool {
+	return s.written.Has(key) || hasAnyPrefix(key, enginePrefixes) || hasAnyPrefix(key, hostPrefixes) ||
+		strings.HasSuffix(key, ":result") || s.skill != nil && key == "task:input" ||
+		strings.HasPrefix(key, "compensated:") || s.written.Has(strings.TrimPrefix(key, "state_meta:"))
+}
+
+func (s *scope) unwrittenKeys() {
+	unwritten := map[string][]read{}
+	for _, r := range s.reads {
+		if !s.supplied(r.key) || r.by == byComputed && hasAnyPrefix(r.key, hostPrefixes) && !s.written.Has(r.key) {
+			unwritten[r.key] = append(unwritten[r.key], r)
+		}
+	}
+	for _, key := range sortedKeys(unwritten) {
+		reads := unwritten[key]
+		fault := reads[0].Fault(ruleUnwrittenKey, "nothing writes the key '%s'", key)
+		if reads[0].by == byComputed {
+			fault = reads[0].Fault(ruleUnwrittenOperand, "a computed value reads the key '%s', which nothing in the spec writes", key)
+		}
+		s.report(fault.AsWarning(), func() advice { return s.adviseOnKey(key, reads) })
+	}
+}
+
+func (s *scope) adviseOnKey(key string, reads []read) advice {
+	handoff := slices.ContainsFunc(reads, func(r read) bool { return r.by == byHandoff })
+	candidates := slices.DeleteFunc(s.written.Sorted(), func(name string) bool {
+		return handoff && !strings.HasPrefix(name, intentPrefix)
+	})
+	meant, searched := s.nearest(key, candidates)
+	switch {
+	case len(meant) == 1:
+		return advice{meant, s.renameReads(key, meant[0], reads)}
+	case !searched, s.misspelt["extract"], !s.canListen(key), slices.ContainsFunc(reads, func(r read) bool { return !r.isFlag() }):
+		return advice{meant: meant}
+	}
+	tool := ""
+	if i := slices.IndexFunc(reads, func(r read) bool { return r.tool != "" }); i >= 0 {
+		tool = reads[i].tool
+	}
+	description := fmt.Sprintf("set '%s' when the caller says so", key)
+	return advice{meant, newFix(!callerDecides(key) || len(meant) > 0, description, keys.Signal(s.Agent, key, keys.Describe(key, tool))...)}
+}
+
+// callerDecides reports whether the caller's word settles a flag. Nobody is verified by saying so.
+func callerDecides(key string) bool {
+	return strings.HasPrefix(key, intentPrefix) || strings.HasSuffix(key, "_confirmed")
+}
+
+// canListen reports whether an extractor could be added to write key.
+func (s *scope) canListen(key string) bool {
+	return !blank(key) && len(s.Skills) == 0 && !strings.HasPrefix(key, derivedPrefix) &&
+		!hasAnyPrefix(key, taskPrefixes)
+}
+
+func (s *scope) renameReads(key, meant string, reads []read) *Fix {
+	patch := make([]jsondoc.Op, len(reads))
+	for i, r := range reads {
+		name := meant
+		if r.by == byHandoff {
+			name = strings.TrimPrefix(meant, intentPrefix)
+		}
+		patch[i] = jsondoc.Replace(r.Pointer(), name)
+	}
+	_, declared := s.State[key] // then it is more likely the writer that is misspelt
+	intoComputed := reads[len(reads)-1].by == byComputed && s.written.Has(derivedPrefix+strings.TrimPrefix(meant, derivedPrefix))
+	review := declared || intoComputed || doubtful(key, meant) || s.gated(meant)
+	return newFix(review, fmt.Sprintf("change '%s' to '%s'", key, meant), patch...)
+}
+
+// gated reports whether a guard reads key, so that one value would then open two gates.
+func (s *scope) gated(key string) bool {
+	key = strings.TrimPrefix(key, derivedPrefix)
+	return slices.ContainsFunc(s.reads, func(r read) bool {
+		return (r.by == byGuard || r.by == byHandoff) && strings.TrimPrefix(r.key, derivedPrefix) == key
+	})
+}

@@ -1,0 +1,103 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/spec"
+)
+
+var typeNames = map[jsondoc.Kind]string{
+	jsondoc.Bool: "boolean", jsondoc.Number: "number", jsondoc.String: "string", jsondoc.Array: "array", jsondoc.Object: "object",
+}
+
+func (s *scope) defaults() {
+	tables := []map[string]spec.StateField{s.State}
+	if s.skill != nil {
+		tables = []map[string]spec.StateField{s.skill.Inputs, s.skill.Outputs, s.skill.State}
+	}
+	for _, table := range tables {
+		for _, key := range sortedKeys(table) {
+			field := table[key]
+			kind := jsondoc.KindOf(field.Default)
+			if field.Type == "" || field.Default == nil || typeNames[kind] == field.Type {
+				continue
+			}
+			fault := field.At("default").Fault(ruleDefaultType, "'%s' has the type %s, but its default is %s", key, field.Type, kind)
+			fault.Warning = s.skill == nil
+			s.report(fault, offer(func() *Fix { return s.unquote(key, field) }))
+		}
+	}
+}
+
+// unquote repairs a default such as "4" or "false".
+func (s *scope) unquote(key string, field spec.StateField) *Fix {
+	text, _ := field.Default.(string)
+	doc, err := jsondoc.Parse([]byte(text))
+	if err != nil || typeNames[doc.Root.Kind] != field.Type {
+		return nil
+	}
+	isRead := slices.ContainsFunc(s.reads, func(r read) bool { return r.key == key })
+	return newFix(isRead, "remove the quotes", jsondoc.Replace(field.At("default").Pointer(), doc.Root.Value()))
+}
+
+func (s *scope) undeclaredKeys() {
+	if len(s.State) == 0 {
+		return
+	}
+	for _, key := range s.written.Sorted() {
+		name := strings.TrimPrefix(key, derivedPrefix)
+		if _, declared := s.State[name]; declared || s.written.Has(derivedPrefix+name) && s.written.Has(name) {
+			continue
+		}
+		write := s.written[key]
+		fault := write.Fault(ruleUndeclaredKey, "the key '%s' is written, but 'state' does not declare it", key).AsWarning()
+		fault.OnKey = write.OnKey
+		s.report(fault, func() advice { return s.adviseOnWrite(fault, key) })
+	}
+}
+
+func (s *scope) adviseOnWrite(fault spec.Fault, key string) advice {
+	unwritten := slices.DeleteFunc(sortedKeys(s.State), func(name string) bool {
+		return s.written.Has(name) && s.written[name].Origin != s.State[name].Origin // a default aside
+	})
+	meant, searched := s.nearest(key, unwritten)
+	switch {
+	case len(meant) == 1 && fieldOf(fault.Origin) != "field" && fault.Node().Parent.Key != "properties":
+		return advice{meant, rename(fault, key, meant[0], s.gated(meant[0]) || s.gated(key) || doubtful(key, meant[0]))}
+	case len(meant) > 0, !searched, s.misspelt["state"], !s.canListen(key):
+		return advice{meant: meant}
+	}
+	declare := jsondoc.Add(jsondoc.JoinPointer(s.Pointer(), "state", key), map[string]any{})
+	if !s.Has("state") {
+		declare = jsondoc.Add(s.Pointer()+"/state", map[string]any{key: map[string]any{}})
+	}
+	return advice{fix: newFix(false, fmt.Sprintf("declare '%s'", key), declare)}
+}
+
+func (s *scope) memory() {
+	if s.Memory != nil {
+		for _, slot := range s.Memory.Slots {
+			if strings.HasPrefix(slot.To, derivedPrefix) && s.skill == nil { // a skill's rule is wider
+				s.fail(slot.At("to"), ruleReservedKey, "memory cannot fill '%s': keys under '%s' hold computed values", slot.To, derivedPrefix)
+			}
+		}
+		return
+	}
+	keys.Effects(s.Agent, func(effect *spec.Effect) {
+		if effect.Kind == "remember" {
+			fault := effect.At("remember").Fault(ruleRememberWithoutMemory, "'remember' needs a 'memory' section")
+			s.report(onKey(fault), offer(s.enableMemory))
+		}
+	})
+}
+
+func (s *scope) enableMemory() *Fix {
+	if s.misspelt["memory"] || len(s.Skills) > 0 || s.declared[spec.RecallTool] || s.declared[spec.ManageTool] {
+		return nil
+	}
+	return newFix(false, "turn memory on", s.atRoot(jsondoc.Add(s.Pointer()+"/memory", map[string]any{}))...)
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adk/adk/internal/spelling"
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/spec"
+)
+
+// spellingBudget caps the letters compared for one spec's suggestions.
+const spellingBudget = 200_000_000
+
+// nearest returns the candidates that name may be a slip for. searched is false once the
+// budget is spent: no fix is offered then, since each rests on what the search finds.
+func (c *checker) nearest(name string, candidates []string) (meant []string, searched bool) {
+	const leastCost = 16
+	size := max(min(len(name), 256), leastCost)
+	if c.spellingBudget -= size * size * len(candidates); c.spellingBudget < 0 {
+		return nil, false
+	}
+	meant = spelling.Nearest(name, candidates)
+	slices.Sort(meant)
+	return meant, true
+}
+
+// respell advises replacing the name at a fault with the one known name nearest to it.
+func (c *checker) respell(f spec.Fault) func() advice {
+	node := f.Node()
+	if node == nil || !f.OnKey && node.Kind != jsondoc.String {
+		return nil
+	}
+	name := node.Text
+	if f.OnKey {
+		name = node.Key
+	}
+	return func() advice {
+		meant, _ := c.nearest(name, f.Known)
+		if len(meant) != 1 {
+			return advice{meant: meant}
+		}
+		return advice{meant, rename(f, name, meant[0], doubtful(name, meant[0]))}
+	}
+}
+
+// rename returns the fix that puts meant in the place of a fault, unless a member has that name already.
+func rename(f spec.Fault, name, meant string, review bool) *Fix {
+	description := fmt.Sprintf("change '%s' to '%s'", name, meant)
+	if !f.OnKey {
+		return newFix(review, description, jsondoc.Replace(f.Pointer(), meant))
+	}
+	parent := f.Node().Parent
+	if parent.Member(meant) != nil {
+		return nil
+	}
+	return newFix(review, description, jsondoc.Move(f.Pointer(), jsondoc.JoinPointer(parent.Pointer(), meant)))
+}
+
+// doubtful reports whether a suggestion may mean something else than the name did:
+// it adds or drops a negation, or both are so short that any two are close.
+func doubtful(name, meant string) bool {
+	a, b := spelling.Words(name), spelling.Words(meant)
+	return negates(a, b) || negates(b, a) || max(len(name), len(meant)) <= 2
+}
+
+var (
+	negations        = []string{"no", "not", "non", "never", "none", "un", "off", "isnt", "cant", "dont", "wont"}
+	negatingPrefixes = []string{"un", "in", "im", "ir", "il", "de", "dis", "no", "non", "not", "n"}
+)
+
+// negates reports whether words has a negation that others lacks.
+func negates(words, others []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		if slices.Contains(others, word) {
+			return false
+		}
+		return slices.Contains(negations, word) || slices.ContainsFunc(others, func(other string) bool {
+			prefix, ok := strings.CutSuffix(word, other)
+			// A dropped first letter, as in "umber", is a slip. "nok" and "neq" are not.
+			return word == other+"nt" || ok && slices.Contains(negatingPrefixes, prefix) && (len(prefix) > 1 || len(other) <= 2)
+		})
+	})
+}
