@@ -24,7 +24,7 @@ func (s *scope) secrets() {
 		}
 		for header, at := range tool.HTTP.At("headers").Members() {
 			scheme, secret := splitScheme(at.Node().Text)
-			if blank(secret) || strings.Contains(secret, "{") || scheme == "" && !holdsSecret(header) {
+			if blank(secret) || strings.Contains(secret, "{") || !strings.EqualFold(scheme, "bearer ") && !holdsSecret(header) {
 				continue
 			}
 			fault := at.Fault(ruleSecretInHeader, "header '%s' of tool '%s' holds a secret, which everyone who reads the spec gets", header, tool.Name)
