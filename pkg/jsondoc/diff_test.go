@@ -47,8 +47,8 @@ func TestDiffOfManyScatteredChanges(t *testing.T) {
 }
 
 func ExampleDocument_Apply() {
-	doc, _ := jsondoc.Parse([]byte(`{ "nmae": "Ada", "tags": ["a"] }`))
-	doc, _ = doc.Apply([]jsondoc.Op{jsondoc.Move("/nmae", "/name"), jsondoc.Append(doc.Root, "/tags", "b")})
+	doc, _ := jsondoc.Parse([]byte(`{ "title": "Ada", "tags": ["a"] }`))
+	doc, _ = doc.Apply([]jsondoc.Op{jsondoc.Move("/title", "/name"), jsondoc.Append(doc.Root, "/tags", "b")})
 	fmt.Println(doc.Text)
 	// Output: { "name": "Ada", "tags": ["a", "b"] }
 }
