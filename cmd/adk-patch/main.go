@@ -97,6 +97,9 @@ func byEdit(run *filter.Run) (change, error) {
 func byFixes(all bool) change {
 	return func(job rewrite.Job) (_ *jsondoc.Document, notes []string, _ error) {
 		repair, err := patch.Fix(job.Doc, all)
+		if err != nil {
+			return nil, nil, err
+		}
 		for _, d := range repair.Fixed {
 			notes = append(notes, fmt.Sprintf("fixed %s at %q: %s", d.Rule, d.Path, d.Fix.Description))
 		}
@@ -105,7 +108,10 @@ func byFixes(all bool) change {
 				notes = append(notes, fmt.Sprintf("left for review, %s at %q: %s (--all applies it)", d.Rule, d.Path, d.Fix.Description))
 			}
 		}
-		return repair.Spec, notes, err
+		if remaining := repair.Report.Err(); remaining != nil {
+			notes = append(notes, "errors remain: "+remaining.Error())
+		}
+		return repair.Spec, notes, nil
 	}
 }
 

@@ -56,12 +56,8 @@ func (p *planner) makeWhole(doc *jsondoc.Document) bool {
 	if err != nil {
 		return false
 	}
-	name := p.agent.Name
-	if p.agent, _ = spec.Load(whole); p.agent == nil {
-		return false
-	}
-	p.agent.Name = name
-	return true
+	p.agent, _ = spec.Load(whole)
+	return p.agent != nil
 }
 
 func (p *planner) ask(q Question) {
