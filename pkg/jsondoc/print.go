@@ -188,7 +188,8 @@ func (p *printer) belongsOnOneLine(c *cell, model example, at setting) bool {
 		room = max(room, 2*len(model.doc.Source(model.node)))
 		return model.onOneLine() && (at.inline || c.roomLeft(room) >= 0)
 	}
-	return at.inline || p.mixed && at.depth > 0 && c.roomLeft(room) >= 0
+	collection := c.entries.first().value.node.isContainer() // of records, and likely to grow
+	return at.inline || p.mixed && at.depth > 0 && !collection && c.roomLeft(room) >= 0
 }
 
 // roomLeft subtracts the cell's rough width from room, and stops counting below zero.
