@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -34,6 +35,8 @@ type Report struct {
 
 	// Agent is the spec if it loads, valid or not.
 	Agent *spec.Agent `json:"-"`
+	// Program is the compiled Agent if it is valid, and nil otherwise.
+	Program *engine.Program `json:"-"`
 }
 
 // Diagnostic is one fault.
@@ -67,10 +70,13 @@ func Document(doc *jsondoc.Document, ignore ...string) *Report {
 	c.loadFaults(faults)
 	report := &Report{Agent: agent}
 	if agent != nil {
-		c.agent(agent)
+		report.Program = c.agent(agent)
 	}
 	report.Diagnostics = c.diagnostics(slices.Concat(ignore, ignoredBySpec(doc.Root)))
 	report.Valid = len(report.Diagnostics) == 0 || report.Diagnostics[0].Severity != Error
+	if !report.Valid {
+		report.Program = nil
+	}
 	return report
 }
 

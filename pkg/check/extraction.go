@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -23,6 +24,9 @@ func (s *scope) extractors() {
 				fault := rule.At("field").Fault(ruleUnknownPromotedField,
 					"the schema of extractor '%s' has no property '%s', so the model is never asked for it", extractor.Name, rule.Field)
 				s.report(fault.AsWarning(), func() advice { return s.adviseOnField(fault, extractor, rule) })
+			}
+			if engine.RuntimeOwned(rule.Key()) && !s.reservedInSkill(rule.Key()) {
+				s.warn(rule.At("to"), ruleReservedKey, "the runtime owns '%s', so no extractor writes it", rule.Key())
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 )
@@ -17,7 +18,7 @@ const (
 var (
 	// The engine writes keys with these prefixes.
 	enginePrefixes = []string{"flow:", "verbatim:", "correction:", "repair:"}
-	// The application that hosts a call may write keys with these.
+	// A live call, or the application around it, writes keys with these.
 	hostPrefixes = []string{"session:", "telephony:"}
 )
 
@@ -43,7 +44,10 @@ func (s *scope) unwrittenKeys() {
 		reads := unwritten[key]
 		fault := reads[0].Fault(ruleUnwrittenKey, "nothing writes the key '%s'", key)
 		if reads[0].by == byComputed {
-			fault = reads[0].Fault(ruleUnwrittenOperand, "a computed value reads the key '%s', which nothing in the spec writes", key)
+			fault.Rule = ruleUnwrittenOperand
+		}
+		if hasAnyPrefix(key, hostPrefixes) {
+			fault.Message = fmt.Sprintf("nothing in the spec writes the key '%s'; if a live call does, a script must set it too", key)
 		}
 		s.report(fault.AsWarning(), func() advice { return s.adviseOnKey(key, reads) })
 	}
@@ -76,8 +80,7 @@ func callerDecides(key string) bool {
 
 // canListen reports whether an extractor could be added to write key.
 func (s *scope) canListen(key string) bool {
-	return !blank(key) && len(s.Skills) == 0 && !strings.HasPrefix(key, derivedPrefix) &&
-		!hasAnyPrefix(key, taskPrefixes)
+	return !blank(key) && len(s.Skills) == 0 && !engine.RuntimeOwned(key)
 }
 
 func (s *scope) renameReads(key, meant string, reads []read) *Fix {

@@ -85,6 +85,8 @@ func TestExtraction(t *testing.T) {
 			repaired{"/extract/0/promote/1": `{'field':'size','policy':'overwrite'}`}},
 		{"a misspelt slot", collecting(extractor("e", `'size':{}`, ``), "sise", ""), want{slot + " fix"}, repaired{"/conversation/stages/0/collect": `['size']`}},
 		{"a verdict is not the caller's to give", collecting("", "verified", `,'done':{'is_true':'verified'}`), want{slot + " review"}, nil},
+		{"a misspelt redaction", talk(extractor("e", `'card_number':{}`, ``), `{'id':'a','terminal':true}`, `,'policies':[{'kind':'redact','keys':['card_numbr','passport']}]`),
+			want{"W misspelt_redaction /conversation/policies/0/keys/0 review"}, repaired{"/conversation/policies/0/keys/0": `'card_number'`}},
 		{"a frame fills it", collecting("", "size", `,'frame':{'name':'f','slots':[{'name':'n','state_key':'size','recognizer':'integer'}]}`), nil, nil},
 	})
 }
@@ -94,7 +96,7 @@ func TestState(t *testing.T) {
 		{"defaults", beside(`'state':{'a':{'type':'number','default':'4'},'b':{'type':'array','default':1},'c':{'type':'number','default':null}}`),
 			want{"W default_type /state/a/default fix", "W default_type /state/b/default"}, repaired{"/state/a/default": `4`}},
 		{"undeclared", gated(`{'done':'s'}`, writing(`{'extra':1,'totl':1}`)+`'state':{'total':{}},'computed':[{'key':'c','from':{'const':1}}],`),
-			want{"W undeclared_key /tools/1/set_state/extra fix", "W undeclared_key /tools/1/set_state/totl fix"},
+			want{"W undeclared_key /tools/1/set_state/extra fix", "W undeclared_key /tools/1/set_state/totl review"},
 			repaired{"/state": `{'total':{},'extra':{}}`, "/tools/1/set_state": `{'extra':1,'total':1}`}},
 		{"remember", beside(`'watch':[{'key':'flow:done','condition':'changed','effects':[{'remember':'x'}]}]`),
 			want{"E remember_without_memory /watch/0/effects/0/remember fix"}, repaired{"/memory": `{}`}},

@@ -1,10 +1,15 @@
 package check
 
-import "github.com/adk/adk/pkg/spec"
+import (
+	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/spec"
+)
 
 const (
 	ruleInvalidJSON                = "invalid_json"
 	ruleNothingToRun               = "nothing_to_run"
+	ruleNoInitialPhase             = "no_initial_phase"
 	ruleUnknownTool                = "unknown_tool"
 	ruleUnknownResolver            = "unknown_resolver"
 	ruleDuplicateTool              = "duplicate_tool"
@@ -15,6 +20,7 @@ const (
 	ruleUncheckedTools             = "unchecked_tools"
 	ruleUnusedTool                 = "unused_tool"
 	ruleSecretInHeader             = "secret_in_header"
+	ruleMisspeltRedaction          = "misspelt_redaction"
 	ruleUnsuppliedPlaceholder      = "unsupplied_placeholder"
 	ruleUnwrittenKey               = "unwritten_key"
 	ruleUnwrittenOperand           = "unwritten_operand"
@@ -74,6 +80,27 @@ var rules = []rule{
 	{spec.RuleUnsupported, anError, "The spec uses decision models or code written by the model, which adk does not run."},
 	{spec.RuleMisplaced, aWarning, "A top-level steps or stages stands beside other fields of a spec."},
 	{ruleNothingToRun, anError, "The spec has no steps, stages, phases or skills."},
+	{conversation.RuleFlowAndConversation, anError, "A spec has a conversation, and also a flow or use_fragments."},
+	{conversation.RuleNoStages, anError, "A conversation or a digression has no stages."},
+	{conversation.RuleDuplicateDigression, anError, "Two digressions have one name. A safety_handoff policy takes the name safety."},
+	{conversation.RuleBadRegex, anError, "A frame's regular expression is not valid RE2."},
+	{flow.RuleDuplicateStep, anError, "Two steps or stages have one id."},
+	{flow.RuleUnknownStep, anError, "An edge, guard or constraint names a step or stage that its flow does not have."},
+	{flow.RuleNeverDone, aWarning, "A trigger or reset waits for a step that does not exist."},
+	{flow.RuleNoCompletion, anError, "A step or stage is not terminal, and nothing says when it is done."},
+	{flow.RuleCycle, anError, "Steps or stages wait for each other."},
+	{flow.RuleUnguardedCommit, anError, "A tool that needs confirmation has no gate, or one that is always."},
+	{flow.RuleUnknownFragment, anError, "use_fragments names a fragment that does not exist."},
+	{flow.RuleEmptyNamespace, anError, "A fragment is used under an empty namespace."},
+	{flow.RuleFragmentLimit, anError, "The spliced fragments pass the limit on their size."},
+	{ruleNoInitialPhase, anError, "A spec has phases but no initial_phase."},
+	{"unknown_phase", anError, "initial_phase or a transition names a phase that does not exist."},
+	{"duplicate_phase", anError, "Two phases have one name."},
+	{"state_only_guard", anError, "The guard of a phase or pattern uses called_ok or done."},
+	{"pattern_duration", anError, "A pattern has both sustained_secs and turns, or neither."},
+	{"duplicate_computed", anError, "Two computed values have one key."},
+	{"computed_reads_itself", anError, "A computed value reads itself."},
+	{"computed_cycle", anError, "Computed values read each other."},
 	{ruleUnknownTool, either, "A tool is named but not declared. It is a warning while the spec declares no tools."},
 	{ruleUnknownResolver, anError, "A slot's resolver is not a declared tool."},
 	{ruleDuplicateTool, anError, "Two tools have one name."},
@@ -84,6 +111,7 @@ var rules = []rule{
 	{ruleUncheckedTools, aWarning, "The spec adds whole MCP servers, so tool names cannot be checked."},
 	{ruleUnusedTool, aWarning, "No step, stage or constraint names a declared tool."},
 	{ruleSecretInHeader, aWarning, "An HTTP header holds a credential in plain text."},
+	{ruleMisspeltRedaction, aWarning, "A redact policy names a key that nothing writes, and misses one spelt nearly alike."},
 	{ruleUnsuppliedPlaceholder, aWarning, "Nothing supplies a placeholder in a URL, header, body, ground, note or idempotency key."},
 	{ruleUnwrittenKey, aWarning, "A guard, handoff, phase, pattern or watcher reads a key that nothing writes."},
 	{ruleUnwrittenOperand, aWarning, "A computed value reads a key that nothing in the spec writes."},

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -28,10 +29,10 @@ type scope struct {
 }
 
 // agent applies every rule to the root, and then to each skill.
-func (c *checker) agent(agent *spec.Agent) {
+func (c *checker) agent(agent *spec.Agent) *engine.Program {
 	root := c.newScope(agent, agent, nil)
 	root.skillsBesideRoot()
-	root.run()
+	program := root.run()
 	skills := make([]*scope, len(agent.Skills))
 	for i := range agent.Skills {
 		skill := &agent.Skills[i]
@@ -42,13 +43,15 @@ func (c *checker) agent(agent *spec.Agent) {
 	root.scripts(skills)
 	root.runtime()
 	root.settings()
+	return program
 }
 
 // run applies the rules that the root and skills share. Their order is that in which
 // fixes are taken: a misspelt writer is repaired before its readers are pointed at it.
-func (s *scope) run() {
+func (s *scope) run() *engine.Program {
 	s.toolDeclarations()
 	s.unknownTools()
+	program := s.structure()
 	s.nothingToRun()
 	s.extractors()
 	s.memory()
@@ -56,14 +59,17 @@ func (s *scope) run() {
 	s.unfilledSlots()
 	s.unwrittenKeys()
 	s.undeclaredKeys()
+	s.placeholders()
 	s.secrets()
+	s.redactions()
 	s.merges()
 	s.unusedTools()
 	s.unguidedSteps()
+	return program
 }
 
 func (c *checker) newScope(root, agent *spec.Agent, skill *spec.Skill) *scope {
-	s := &scope{checker: c, Agent: agent, root: root, skill: skill, declared: make(map[string]bool, len(agent.Tools)), compiled: true}
+	s := &scope{checker: c, Agent: agent, root: root, skill: skill, declared: make(map[string]bool, len(agent.Tools))}
 	if skill != nil {
 		s.written = keys.WrittenIn(skill)
 	} else {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -13,12 +14,12 @@ type vocabulary map[string]map[string]bool
 
 func (s *scope) vocabulary() vocabulary {
 	stages := map[string]bool{}
-	if s.Flow != nil {
-		for i := range s.Flow.Steps {
-			stages[s.Flow.Steps[i].ID] = true
+	layers, _ := conversation.Lower(s.Agent)
+	for _, layer := range layers {
+		for i := range layer.Flow.Steps {
+			stages[layer.Flow.Steps[i].ID] = true
 		}
 	}
-	s.Conversation.EachStage(func(stage *spec.Stage) { stages[stage.ID] = true })
 	v := vocabulary{}
 	if s.compiled {
 		v["stage"] = stages

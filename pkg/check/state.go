@@ -67,7 +67,7 @@ func (s *scope) adviseOnWrite(fault spec.Fault, key string) advice {
 	meant, searched := s.nearest(key, unwritten)
 	switch {
 	case len(meant) == 1 && fieldOf(fault.Origin) != "field" && fault.Node().Parent.Key != "properties":
-		return advice{meant, rename(fault, key, meant[0], s.gated(meant[0]) || s.gated(key) || doubtful(key, meant[0]))}
+		return advice{meant, rename(fault, key, meant[0], true)} // the declaration may be the misspelt one
 	case len(meant) > 0, !searched, s.misspelt["state"], !s.canListen(key):
 		return advice{meant: meant}
 	}

@@ -66,7 +66,7 @@ func doubtful(name, meant string) bool {
 }
 
 var (
-	negations        = []string{"no", "not", "non", "never", "none", "un", "off", "isnt", "cant", "dont", "wont"}
+	negations        = []string{"no", "not", "non", "none", "un", "off", "isnt", "cant", "dont", "wont"}
 	negatingPrefixes = []string{"un", "in", "im", "ir", "il", "de", "dis", "no", "non", "not", "n"}
 )
 
