@@ -9,8 +9,9 @@ import (
 )
 
 type computed struct {
-	key  state.Key
-	expr state.Expr
+	source *spec.Computed
+	key    state.Key
+	expr   state.Expr
 }
 
 // compileComputed orders the computed values so that each follows those that it reads.
@@ -46,7 +47,7 @@ func (p *Program) compileComputed() (faults spec.Faults) {
 	}
 	keys := &p.symbols.Keys
 	for _, i := range order {
-		p.computed = append(p.computed, computed{keys.Intern(state.Derived + sources[i].Key), state.CompileExpr(&sources[i].From, keys)})
+		p.computed = append(p.computed, computed{&sources[i], keys.Intern(state.Derived + sources[i].Key), state.CompileExpr(&sources[i].From, keys)})
 	}
 	return faults
 }

@@ -30,6 +30,8 @@ type Machine struct {
 	turns    uint64
 	clock    time.Duration
 
+	withheld []string // keys that the snapshot it came from left out; never modified
+
 	effects []Effect // of the event under way
 }
 

@@ -68,6 +68,8 @@ func (m *Machine) reason(tool string, verdict flow.Verdict, active []int) string
 		why = "is not permitted yet — first, " + flow.Describe(verdict.Gate.Source)
 	case flow.Corrected:
 		why = fmt.Sprintf("is not permitted yet — '%s' has changed, so the caller must agree again", m.state.Keys().Name(verdict.Key))
+	case flow.Withheld:
+		why = fmt.Sprintf("is not permitted yet — first, '%s' must be known again", m.state.Keys().Name(verdict.Key))
 	case flow.Denied:
 		why = fmt.Sprintf("is not allowed during the current step ('%s')", driving.Flow.Steps[verdict.Step].ID)
 	case flow.Closing:

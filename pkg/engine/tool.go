@@ -24,7 +24,13 @@ func (m *Machine) judge(name string, active []int, skipGates bool) flow.Verdict 
 	if !m.phasePermits(name) {
 		return flow.Verdict{Cause: flow.OutOfPhase}
 	}
-	return m.stack.Admit(flow.Question{Tool: tool, State: &m.state, Active: active, SkipGates: skipGates})
+	verdict := m.stack.Admit(flow.Question{Tool: tool, State: &m.state, Active: active, SkipGates: skipGates})
+	if verdict.Cause == flow.Admitted && m.withheld != nil && !skipGates {
+		if key, blind := m.blindGate(name); blind {
+			return flow.Verdict{Cause: flow.Withheld, Key: key}
+		}
+	}
+	return verdict
 }
 
 // ToolStarted notes that an admitted call is running. A tool that Commits is then refused

@@ -23,6 +23,7 @@ const (
 	OutOfPhase       // the current phase does not list it
 	InFlight         // it may succeed once, and is running
 	Unsettled        // it may succeed once, and may have
+	Withheld         // its gate depends on Verdict.Key, which a snapshot left out
 )
 
 // Verdict is the answer to a tool call.
