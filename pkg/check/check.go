@@ -65,7 +65,7 @@ type Fix struct {
 // Document checks a spec, a bare flow or a bare conversation. Warnings of the rules
 // named in ignore, or in the spec's own "$adk", are left out. Errors never are.
 func Document(doc *jsondoc.Document, ignore ...string) *Report {
-	c := &checker{doc: doc, spellingBudget: spellingBudget}
+	c := &checker{doc: doc, budget: adviceBudget}
 	agent, faults := spec.Load(doc)
 	c.loadFaults(faults)
 	report := &Report{Agent: agent}

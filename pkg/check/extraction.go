@@ -22,7 +22,7 @@ func (s *scope) extractors() {
 			rule := &extractor.Promote[j]
 			if _, ok := properties[rule.Field]; !ok && listsAll(extractor.Schema) {
 				fault := rule.At("field").Fault(ruleUnknownPromotedField,
-					"the schema of extractor '%s' has no property '%s', so the model is never asked for it", extractor.Name, rule.Field)
+					"the schema of extractor '%.128s' has no property '%s', so the model is never asked for it", extractor.Name, rule.Field)
 				s.report(fault.AsWarning(), func() advice { return s.adviseOnField(fault, extractor, rule) })
 			}
 			if engine.RuntimeOwned(rule.Key()) && !s.reservedInSkill(rule.Key()) {
@@ -73,7 +73,7 @@ func (s *scope) unfilledSlots() {
 			}
 			seen[slot] = true
 			fault := stage.At("collect").Index(i).Fault(ruleUnfilledSlot,
-				"stage '%s' collects '%s', but no extractor, frame, resolver or tool fills it", stage.ID, slot)
+				"stage '%.128s' collects '%s', but no extractor, frame, resolver or tool fills it", stage.ID, slot)
 			s.report(fault.AsWarning(), func() advice { return s.adviseOnSlot(fault, slot) })
 		}
 	})

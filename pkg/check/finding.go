@@ -30,8 +30,8 @@ type checker struct {
 	doc      *jsondoc.Document
 	findings []finding
 	// misspelt holds the fields that an unknown one is about to be renamed to.
-	misspelt       map[string]bool
-	spellingBudget int
+	misspelt map[string]bool
+	budget   int
 }
 
 func (c *checker) diagnostics(ignore []string) []Diagnostic {
@@ -59,7 +59,7 @@ func (c *checker) diagnostic(f finding, advised bool) Diagnostic {
 	if f.skill != nil {
 		d.Message = fmt.Sprintf("skill '%.64s': %s", f.skill.Name, d.Message)
 	}
-	if advised && f.advise != nil {
+	if advised && f.advise != nil && c.spend(len(c.doc.Text)) {
 		advice := f.advise()
 		d.Fix = advice.fix
 		if len(advice.meant) > 0 {

@@ -149,6 +149,9 @@ func (s *scope) adviseOnPlaceholder(at spec.Origin, name string, d dialect) advi
 	if !whole || strings.ContainsAny(meant[0], "{}?") || strings.TrimSpace(meant[0]) != meant[0] {
 		return advice{meant: meant}
 	}
+	key := strings.TrimPrefix(name, "state.")
+	_, declared := s.State[key]
+	writerSlipped := declared && !s.written.Has(key) && meant[0] != "args."+name
 	description := fmt.Sprintf("change {%s} to {%s}", name, meant[0])
-	return advice{meant, newFix(doubtful(name, meant[0]), description, jsondoc.Replace(at.Pointer(), text))}
+	return advice{meant, newFix(writerSlipped || doubtful(name, meant[0]), description, jsondoc.Replace(at.Pointer(), text))}
 }

@@ -28,7 +28,7 @@ func (s *scope) secrets() {
 			if blank(secret) || strings.Contains(secret, "{") || !strings.EqualFold(scheme, "bearer ") && !holdsSecret(header) {
 				continue
 			}
-			fault := at.Fault(ruleSecretInHeader, "header '%s' of tool '%s' holds a secret, which everyone who reads the spec gets", header, tool.Name)
+			fault := at.Fault(ruleSecretInHeader, "header '%s' of tool '%.128s' holds a secret, which everyone who reads the spec gets", header, tool.Name)
 			s.report(fault.AsWarning(), offer(func() *Fix {
 				variable := strings.ToUpper(strings.Join(spelling.Words(tool.Name+" "+header), "_"))
 				// The secret would be lost, and calls fail until the operator supplies it.

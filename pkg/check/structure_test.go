@@ -62,6 +62,8 @@ func TestPlaceholders(t *testing.T) {
 			repaired{http: `{'url':'https://a.example/{args.order}/{args.other_thing}','body':{'a':['{state.token} and {state.token}']}}`}},
 		{"a ground", `{'state':{'size':{'default':2}},'flow':{'steps':[{'id':'s','terminal':true,'ground':'{size} {sise?a:b} {state.size} {session:phase}'}]}}`,
 			want{rule + "/flow/steps/0/ground fix", rule + "/flow/steps/0/ground fix"}, repaired{"/flow/steps/0/ground": `'{size} {size?a:b} {size} {session:phase}'`}},
+		{"the writer may be the misspelt one", `{'state':{'diet':{}},'memory':{'slots':[{'predicate':'p','to':'deit'}]},'flow':{'steps':[{'id':'s','terminal':true,'ground':'{diet}'}]}}`,
+			want{"W undeclared_key /memory/slots/0/to review", rule + "/flow/steps/0/ground review"}, repaired{"/memory/slots/0/to": `'diet'`}},
 		{"a note", beside(`'memory':{},'watch':[{'key':'size','condition':'changed','set':{'size':1},'effects':[{'remember':'{size}'}]}]`),
 			want{rule + "/watch/0/effects/0/remember fix"}, repaired{"/watch/0/effects/0/remember": `'{state.size}'`}},
 		{"an idempotency key", talk(`'tools':[{'name':'t','parameters':{'properties':{'order':{}}}}],`, `{'id':'a','terminal':true,'allow':['t']}`,

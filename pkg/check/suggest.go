@@ -10,15 +10,21 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
-// spellingBudget caps the letters compared for one spec's suggestions.
-const spellingBudget = 200_000_000
+// adviceBudget caps the work on one spec's suggestions and fixes, in letters compared or read.
+const adviceBudget = 200_000_000
+
+// spend reports whether the budget covers some work.
+func (c *checker) spend(work int) bool {
+	c.budget -= work
+	return c.budget >= 0
+}
 
 // nearest returns the candidates that name may be a slip for. searched is false once the
 // budget is spent: no fix is offered then, since each rests on what the search finds.
 func (c *checker) nearest(name string, candidates []string) (meant []string, searched bool) {
 	const leastCost = 16
 	size := max(min(len(name), 256), leastCost)
-	if c.spellingBudget -= size * size * len(candidates); c.spellingBudget < 0 {
+	if !c.spend(size * size * len(candidates)) {
 		return nil, false
 	}
 	meant = spelling.Nearest(name, candidates)

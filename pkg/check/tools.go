@@ -153,7 +153,7 @@ func (s *scope) scriptsOutside() (scripts []any) {
 
 func (s *scope) jsonSchema(at spec.Origin, value any, what, owner string) {
 	for _, problem := range schema.Check(value) {
-		fault := at.Below(problem.Pointer).Fault(ruleInvalidSchema, "%s '%s' is no usable JSON Schema: %s", what, owner, problem.Reason)
+		fault := at.Below(problem.Pointer).Fault(ruleInvalidSchema, "%s '%.128s' is no usable JSON Schema: %s", what, owner, problem.Reason)
 		if problem.Known != nil && fault.Node().Kind == jsondoc.String {
 			s.report(fault, s.unknownChoice(fault.Among(problem.Known)))
 		} else {

@@ -78,7 +78,8 @@ func (s *scope) declareTools(name string) *Fix {
 	if len(s.Tools) == 0 {
 		names = s.undeclaredTools()
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return !s.acceptsName(name) || isMemoryTool(name) }) {
+	const stubCost = 5000 // each diagnostic prints them all
+	if !s.spend(stubCost*len(names)) || slices.ContainsFunc(names, func(name string) bool { return !s.acceptsName(name) || isMemoryTool(name) }) {
 		return nil
 	}
 	stubs := make([]any, len(names))

@@ -41,13 +41,12 @@ func inspect(schema any) *inspector {
 	return in
 }
 
-func (in *inspector) problem(format string, args ...any) *Problem {
+func (in *inspector) problem(format string, args ...any) {
 	pointer := ""
 	for _, token := range in.path {
 		pointer = jsondoc.JoinPointer(pointer, token)
 	}
 	in.problems = append(in.problems, Problem{Pointer: pointer, Reason: fmt.Sprintf(format, args...)})
-	return &in.problems[len(in.problems)-1]
 }
 
 // at inspects a value one level down.
@@ -124,7 +123,8 @@ func (in *inspector) typeNames(value any) {
 
 func (in *inspector) typeName(value any) {
 	if name, _ := value.(string); !slices.Contains(types, name) {
-		in.problem("%.80s is not a type; it is one of %s", jsondoc.Compact(value), strings.Join(types, ", ")).Known = types
+		in.problem("%.80s is not a type; it is one of %s", jsondoc.Compact(value), strings.Join(types, ", "))
+		in.problems[len(in.problems)-1].Known = types
 	}
 }
 
