@@ -136,7 +136,7 @@ func (s *scope) taskScenario(scenario *spec.TaskScenario, v vocabulary) {
 		}
 		s.scriptNames(step, v)
 		if step.Event == "expect" {
-			a.expectation(step.Origin, len(step.Tasks)+len(step.Operations) == 0 && step.Node().Member("foreground") == nil)
+			a.expectation(step.Origin, len(step.Tasks)+len(step.Operations) == 0 && step.Foreground == nil && !step.NoForeground)
 		}
 	}
 	a.end(scenario.Origin, scenario.Name)

@@ -18,14 +18,16 @@ type TaskStep struct {
 	Trigger          string            `spec:"trigger" in:"observe" enum:"turn,generation_complete,interrupted,timer" default:"turn" doc:"What is observed."`
 	User             string            `spec:"user" in:"observe" doc:"What the caller said."`
 	Model            string            `spec:"model" in:"observe" doc:"What the agent said."`
-	Extraction       map[string]any    `spec:"extraction" in:"command,finish,observe" doc:"The result of each extractor that this step makes due."`
-	ExtractionErrors map[string]string `spec:"extraction_errors" in:"command,finish,observe" doc:"Extractors that fail in this step, with their messages."`
+	Extraction       map[string]any    `spec:"extraction" in:"command,finish,observe,finish_service" doc:"The result of each extractor that this step makes due."`
+	ExtractionErrors map[string]string `spec:"extraction_errors" in:"command,finish,observe,finish_service" doc:"Extractors that fail in this step, with their messages."`
+	ToolError        *string           `spec:"tool_error" in:"command,finish" doc:"The tool that runs in this step fails with this message. A read has then failed, and a commit's outcome is unknown."`
 	Defer            bool              `spec:"defer" in:"command,observe" doc:"Holds the work that this step starts until a finish or finish_service step."`
 	ExpectedError    *string           `spec:"expected_error" in:"command" doc:"The step must be refused with a message that contains this."`
 	Millis           uint64            `spec:"millis" in:"advance_time*" doc:"How far the clock moves."`
 	Skill            string            `spec:"skill" in:"memory*" ref:"skill" doc:"The skill whose memory is set."`
 	Values           map[string]any    `spec:"values" in:"memory*" ref:"key" doc:"What memory returns from now on, by state key."`
 	Foreground       *string           `spec:"foreground" in:"expect" doc:"The task that must be in the foreground."`
+	NoForeground     bool              `spec:"no_foreground" in:"expect" doc:"If true, no task may be in the foreground."`
 	Tasks            []TaskExpectation `spec:"tasks" in:"expect" doc:"What must be so of some tasks."`
 	Operations       map[string]string `spec:"operations" in:"expect" enum:"awaiting_approval,running,succeeded,failed,declined,cancelled,unknown" doc:"The status that each of these operations must have."`
 }
@@ -33,13 +35,14 @@ type TaskStep struct {
 // TaskExpectation lists what must be so of one task.
 type TaskExpectation struct {
 	Origin
-	Task     string   `spec:"task,required" doc:"The task's id, such as task-1."`
-	Status   string   `spec:"status,nullable" enum:"running,suspended,completed,cancelled,failed" doc:"Its status."`
-	Version  *string  `spec:"version" doc:"Its skill's version."`
-	Revision *uint64  `spec:"revision" doc:"Its revision."`
-	Output   any      `spec:"output" doc:"Its whole output."`
-	Active   []string `spec:"active,nullable" ref:"stage" doc:"Steps that must be active."`
-	Done     []string `spec:"done,nullable" ref:"stage" doc:"Steps that must be done."`
+	Task     string         `spec:"task,required" doc:"The task's id, such as task-1."`
+	Status   string         `spec:"status,nullable" enum:"running,suspended,completed,cancelled,failed" doc:"Its status."`
+	Version  *string        `spec:"version" doc:"Its skill's version."`
+	Revision *uint64        `spec:"revision" doc:"Its revision."`
+	Output   any            `spec:"output" doc:"Its whole output."`
+	Active   []string       `spec:"active,nullable" ref:"stage" doc:"Steps that must be active."`
+	Done     []string       `spec:"done,nullable" ref:"stage" doc:"Steps that must be done."`
+	State    map[string]any `spec:"state,nullable" ref:"key" doc:"Values that its state must hold."`
 }
 
 // Command is an order to the task runtime.
