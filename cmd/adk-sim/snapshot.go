@@ -15,6 +15,9 @@ func printSnapshot(p *filter.Printer, s sim.Snapshot) {
 	if s.Status != nil {
 		printStatus(p, s.Status)
 	}
+	if s.TaskStatus != nil {
+		printTasks(p, s.TaskStatus)
+	}
 	for _, effect := range s.Effects {
 		p.Printf("   %s %s\n", p.Paint(filter.Cyan, string(effect.Kind)+":"), effect.Text)
 	}

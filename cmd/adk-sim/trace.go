@@ -33,7 +33,7 @@ var traceCommand = &filter.Command{
 var stepCommand = &filter.Command{
 	Name:        "step",
 	Summary:     "play events from stdin, and show the status after each",
-	Description: "Answers each event before it reads the next. Exits 1 if the events, taken as a script, fail.",
+	Description: "Answers each event before it reads the next. Exits 1 if the events, taken as a script, fail.\nFor a spec with skills, the events are the steps of a task scenario, unless --skill names one.",
 	Operands:    "SPEC",
 	Examples: []string{
 		"adk-sim step agent.json --format text",
@@ -142,7 +142,9 @@ func step(run *filter.Run) error {
 		return err
 	}
 	kind := sim.KindTest
-	if run.Bool("scenario") {
+	if len(suite.Report().Agent.Skills) > 0 && !run.IsSet("skill") {
+		kind = sim.KindTaskScenario
+	} else if run.Bool("scenario") {
 		kind = sim.KindScenario
 	}
 	stepper, start, err := suite.Step(kind, run.String("skill"))

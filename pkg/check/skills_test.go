@@ -78,6 +78,6 @@ func TestScripts(t *testing.T) {
 			want{"W script_unknown_name /scenarios/0/steps/0/expect_done/1 fix", "W script_unknown_name /scenarios/1/skill fix"}, nil},
 		{"task scenarios", `{` + skills + `,'task_scenarios':[{'name':'a','steps':[{'event':'command','command':{'action':'start','skill':'tabel'}}]},` +
 			`{'name':'b','steps':[{'event':'command','command':{'action':'start','skill':'none'},'expected_error':'unknown skill'},{'event':'expect','foreground':null}]}]}`,
-			want{"W script_unknown_name /task_scenarios/0/steps/0/command/skill fix", "W asserts_nothing /task_scenarios/0/name"}, nil},
+			want{"W script_unknown_name /task_scenarios/0/steps/0/command/skill fix", "W asserts_nothing /task_scenarios/0/name", "W asserts_nothing /task_scenarios/1/steps/1"}, nil},
 	})
 }

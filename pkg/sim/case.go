@@ -41,10 +41,12 @@ type event interface{ Node() *jsondoc.Node }
 type form struct {
 	kind Kind
 	// stops is set if the first failure ends a script.
-	stops    bool
-	embedded func(*spec.Agent) []Case
-	read     func(script *jsondoc.Node) (Case, spec.Faults)
-	readOne  func(event *jsondoc.Node) (event, spec.Faults)
+	stops bool
+	// firstOnly is set if a script goes on, but only its first failing event is reported, as the rest follow from it.
+	firstOnly bool
+	embedded  func(*spec.Agent) []Case
+	read      func(script *jsondoc.Node) (Case, spec.Faults)
+	readOne   func(event *jsondoc.Node) (event, spec.Faults)
 	// start returns a fresh player, and the outcome of setting it up.
 	start func(s *Suite, skill string) (player, outcome, error)
 }

@@ -83,9 +83,13 @@ func (r *rig) expectState(key string, want any) {
 }
 
 func (r *rig) expectComplete(want bool) {
-	if r.machine.Complete() == want {
-		return
+	if r.machine.Complete() != want {
+		r.failf("expected complete = %t; got %t; %s", want, !want, r.completion())
 	}
+}
+
+// completion says why the flow is complete, or what it is waiting on.
+func (r *rig) completion() string {
 	status := r.machine.Status()
 	why := r.explain(status.MissingRequirements)
 	switch open := status.OverlayPath; {
@@ -98,7 +102,7 @@ func (r *rig) expectComplete(want bool) {
 	case len(open) > 0:
 		why = fmt.Sprintf("the digression '%s' is open; %s", open[len(open)-1], why)
 	}
-	r.failf("expected complete = %t; got %t; %s", want, !want, why)
+	return why
 }
 
 // refusal says why a tool is refused: the atoms of its gate that fail, or else what the active steps wait on.

@@ -48,6 +48,7 @@ type moment struct {
 }
 
 // Run plays a case from a fresh start. A test goes on after a failure, and a scenario stops.
+// A task scenario goes on too, but reports only its first failing step.
 func (s *Suite) Run(c Case) Result { return s.observe(c, func(moment) {}) }
 
 // observe is Run, with a look at each moment.
@@ -58,10 +59,12 @@ func (s *Suite) observe(c Case, look func(moment)) Result {
 		result.Failures = broken
 		return result
 	}
-	for stops := formOf(c.Kind).stops; ; {
+	for f := formOf(c.Kind); ; {
 		look(now)
-		result.Failures = append(result.Failures, now.failed(&c)...)
-		if now.count == len(c.events) || stops && len(result.Failures) > 0 {
+		if !f.firstOnly || len(result.Failures) == 0 {
+			result.Failures = append(result.Failures, now.failed(&c)...)
+		}
+		if now.count == len(c.events) || f.stops && len(result.Failures) > 0 {
 			result.Passed = len(result.Failures) == 0
 			return result
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
+	"github.com/adk/adk/pkg/task"
 )
 
 // Suite is a checked spec that scripts can run against. It is safe for concurrent use.
@@ -20,6 +21,7 @@ type Suite struct {
 	doc    *jsondoc.Document
 	report *check.Report
 	skills map[string]func() (*engine.Program, spec.Faults)
+	tasks  func() (*task.Program, spec.Faults)
 }
 
 // Load checks and compiles a spec. If it has errors, every script fails against it.
@@ -28,6 +30,7 @@ func Load(doc *jsondoc.Document) *Suite {
 	if !s.report.Valid {
 		return s
 	}
+	s.tasks = sync.OnceValues(func() (*task.Program, spec.Faults) { return task.Compile(s.report.Agent) })
 	skills := s.report.Agent.Skills
 	s.skills = make(map[string]func() (*engine.Program, spec.Faults), len(skills))
 	for i := range skills {

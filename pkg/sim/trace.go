@@ -10,7 +10,7 @@ import (
 
 // Snapshot is where a script stands after its setup or after one event.
 type Snapshot struct {
-	// Index is the number of events played. At 0, Event is "start".
+	// Index is the number of events played. At 0, Event is "start", or "initial" in a task scenario.
 	Index    int      `json:"index"`
 	Event    string   `json:"event"`
 	Failures []string `json:"failures,omitempty"`
@@ -19,6 +19,8 @@ type Snapshot struct {
 	// Status and State are those of a test or a scenario.
 	*engine.Status
 	State map[string]any `json:"state,omitzero"`
+	// TaskStatus is that of a task scenario.
+	*TaskStatus
 }
 
 func (m *moment) snapshot() Snapshot {
