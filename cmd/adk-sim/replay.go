@@ -168,8 +168,12 @@ func (r *replayer) stream(suite *sim.Suite, files []string, against func(file st
 
 // play runs a case, unless --run leaves it out. That never hides one which could not be read.
 func (r *replayer) play(out output, in *filter.Input, suite *sim.Suite, c sim.Case, against string) {
-	if r.only == nil || r.only.MatchString(c.Name) || c.Broken() {
-		r.count(out, result{suite.Run(c), against, in.Path}, in.Source)
+	if r.only != nil && !r.only.MatchString(c.Name) && !c.Broken() {
+		return
+	}
+	r.count(out, result{suite.Run(c), against, in.Path}, in.Source)
+	for _, warning := range suite.Warnings(c) {
+		out.Notef("adk-sim: warning: %s: %s", in.Path, warning)
 	}
 }
 

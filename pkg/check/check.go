@@ -37,6 +37,9 @@ type Report struct {
 	Agent *spec.Agent `json:"-"`
 	// Program is the compiled Agent if it is valid, and nil otherwise.
 	Program *engine.Program `json:"-"`
+
+	names   func() vocabularies
+	ignored []string
 }
 
 // Diagnostic is one fault.
@@ -72,7 +75,8 @@ func Document(doc *jsondoc.Document, ignore ...string) *Report {
 	if agent != nil {
 		report.Program = c.agent(agent)
 	}
-	report.Diagnostics = c.diagnostics(slices.Concat(ignore, ignoredBySpec(doc.Root)))
+	report.names, report.ignored = c.names, slices.Concat(ignore, ignoredBySpec(doc.Root))
+	report.Diagnostics = c.diagnostics(report.ignored)
 	report.Valid = len(report.Diagnostics) == 0 || report.Diagnostics[0].Severity != Error
 	if !report.Valid {
 		report.Program = nil

@@ -32,6 +32,8 @@ type checker struct {
 	// misspelt holds the fields that an unknown one is about to be renamed to.
 	misspelt map[string]bool
 	budget   int
+	// names gives what scripts may name, once the spec has loaded.
+	names func() vocabularies
 }
 
 func (c *checker) diagnostics(ignore []string) []Diagnostic {

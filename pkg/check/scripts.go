@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -33,42 +35,75 @@ func (s *scope) vocabulary() vocabulary {
 	return v
 }
 
-// scripts checks the root's scripts and those of its skills.
-func (s *scope) scripts(skills []*scope) {
-	if len(s.Tests)+len(s.Scenarios)+len(s.Skills) == 0 {
-		return
-	}
-	bySkill := map[string]vocabulary{"": s.vocabulary()}
-	anySkill := vocabulary{"skill": {}, "stage": {}, "tool": {}}
+// vocabularies holds what the scripts of one spec may name.
+type vocabularies struct {
+	bySkill  map[string]vocabulary // the root's is under ""
+	anySkill vocabulary
+}
+
+func (s *scope) vocabularies(skills []*scope) vocabularies {
+	all := vocabularies{map[string]vocabulary{"": s.vocabulary()}, vocabulary{"skill": {}, "stage": {}, "tool": {}}}
 	for _, skill := range skills {
 		v := skill.vocabulary()
-		bySkill[skill.Name], anySkill["skill"][skill.Name] = v, true
-		maps.Copy(anySkill["stage"], v["stage"])
-		maps.Copy(anySkill["tool"], v["tool"])
-		for i := range skill.Tests {
-			skill.test(&skill.Tests[i], v)
-		}
+		all.bySkill[skill.Name], all.anySkill["skill"][skill.Name] = v, true
+		maps.Copy(all.anySkill["stage"], v["stage"])
+		maps.Copy(all.anySkill["tool"], v["tool"])
 	}
 	if slices.ContainsFunc(skills, func(skill *scope) bool { return !skill.compiled }) {
-		delete(anySkill, "stage")
+		delete(all.anySkill, "stage")
 	}
-	against := func(skill string) vocabulary {
-		if v, ok := bySkill[skill]; ok {
-			return v
+	return all
+}
+
+func (all vocabularies) of(skill string) vocabulary {
+	if v, ok := all.bySkill[skill]; ok {
+		return v
+	}
+	return vocabulary{"skill": all.anySkill["skill"]}
+}
+
+// scripts checks the root's scripts and those of its skills.
+func (s *scope) scripts(skills []*scope) {
+	s.names = sync.OnceValue(func() vocabularies { return s.vocabularies(skills) })
+	for _, skill := range skills {
+		for i := range skill.Tests {
+			skill.test(&skill.Tests[i], s.names().of(skill.Name))
 		}
-		return vocabulary{"skill": anySkill["skill"]}
 	}
 	for i := range s.Tests {
-		s.test(&s.Tests[i], against(s.Tests[i].Skill))
+		s.script(&s.Tests[i])
 	}
 	for i := range s.Scenarios {
-		s.scenario(&s.Scenarios[i], against(s.Scenarios[i].Skill))
+		s.script(&s.Scenarios[i])
 	}
-	if len(skills) > 0 {
-		for i := range s.TaskScenarios {
-			s.taskScenario(&s.TaskScenarios[i], anySkill)
-		}
+	for i := 0; len(skills) > 0 && i < len(s.TaskScenarios); i++ {
+		s.script(&s.TaskScenarios[i])
 	}
+}
+
+func (s *scope) script(script any) {
+	switch script := script.(type) {
+	case *spec.Test:
+		s.test(script, s.names().of(script.Skill))
+	case *spec.Scenario:
+		s.scenario(script, s.names().of(script.Skill))
+	case *spec.TaskScenario:
+		s.taskScenario(script, s.names().anySkill)
+	}
+}
+
+// Script returns the warnings that a script would get if it stood in the spec: a *spec.Test,
+// *spec.Scenario or *spec.TaskScenario that was decoded from doc. It is safe for concurrent use.
+func (r *Report) Script(doc *jsondoc.Document, script any) []Diagnostic {
+	if r.names == nil {
+		return nil
+	}
+	c := &checker{doc: doc, budget: adviceBudget, names: r.names}
+	(&scope{checker: c}).script(script)
+	if len(c.findings) == 0 {
+		return nil
+	}
+	return c.diagnostics(r.ignored)
 }
 
 func (s *scope) scriptNames(script any, v vocabulary) {

@@ -27,8 +27,10 @@ type Case struct {
 
 	origin spec.Origin
 	events []event
-	doc    *jsondoc.Document // nil for a script built in code
-	broken []Failure         // why it cannot start
+	// outside is the record that Read decoded, which checking the spec has not seen.
+	outside any
+	doc     *jsondoc.Document // nil for a script built in code
+	broken  []Failure         // why it cannot start
 }
 
 // Broken reports whether the case has faults of its own, and so fails against any spec.
@@ -85,7 +87,9 @@ func kindOf(script *jsondoc.Node) Kind {
 func readAs[Script any](toCase func(*Script) Case) func(*jsondoc.Node) (Case, spec.Faults) {
 	return func(node *jsondoc.Node) (Case, spec.Faults) {
 		script, faults := spec.Decode[Script](node)
-		return toCase(script), faults
+		c := toCase(script)
+		c.outside = script
+		return c, faults
 	}
 }
 

@@ -74,6 +74,15 @@ func (s *Suite) Replay() []Result {
 	return results
 }
 
+// Warnings returns what checking would say of a case from Read, had it stood in the spec:
+// that it names a tool or stage which the spec lacks, or asserts nothing. Either may be why it passes.
+func (s *Suite) Warnings(c Case) []check.Diagnostic {
+	if c.outside == nil || c.Broken() {
+		return nil
+	}
+	return s.report.Script(c.doc, c.outside)
+}
+
 // program returns what a script that names this skill, or none, runs against.
 func (s *Suite) program(skill string) (*engine.Program, error) {
 	agent := s.report.Agent
