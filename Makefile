@@ -13,6 +13,7 @@ build:
 	$(GO_BUILD) -o bin/ $(addprefix ./cmd/,$(COMMANDS)) github.com/itchyny/gojq/cmd/gojq
 
 demo: build
+	@examples/demo
 
 test:
 	go test ./...
