@@ -61,7 +61,7 @@ func (c *checker) diagnostic(f finding, advised bool) Diagnostic {
 	if f.skill != nil {
 		d.Message = fmt.Sprintf("skill '%.64s': %s", f.skill.Name, d.Message)
 	}
-	if advised && f.advise != nil && c.spend(len(c.doc.Text)) {
+	if f.advise != nil && c.affords(f, advised) {
 		advice := f.advise()
 		d.Fix = advice.fix
 		if len(advice.meant) > 0 {
@@ -69,6 +69,18 @@ func (c *checker) diagnostic(f finding, advised bool) Diagnostic {
 		}
 	}
 	return d
+}
+
+// affords reports whether a finding gets its advice. The commonest slips need no pass over
+// the spec, or pay for it themselves, so that a fix loop gets many of them in each round.
+func (c *checker) affords(f finding, advised bool) bool {
+	switch f.Rule {
+	case spec.RuleUnknownField:
+		return c.spend(len(f.Node().Parent.Children))
+	case ruleUnknownTool:
+		return c.spend(0)
+	}
+	return advised && c.spend(len(c.doc.Text))
 }
 
 func (c *checker) position(f spec.Fault) jsondoc.Position {

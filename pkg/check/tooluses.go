@@ -57,11 +57,15 @@ func (s *scope) adviseOnTool(fault spec.Fault, name string) advice {
 	meant, searched := s.nearest(name, sortedKeys(s.declared))
 	switch {
 	case len(meant) == 1:
-		awaited := fieldOf(fault.Origin) == "called_ok" && slices.ContainsFunc(s.toolUses, func(use spec.Ref) bool {
+		isAtom := fieldOf(fault.Origin) == "called_ok"
+		if isAtom && !s.spend(len(s.toolUses)) {
+			return advice{meant: meant}
+		}
+		awaited := isAtom && slices.ContainsFunc(s.toolUses, func(use spec.Ref) bool {
 			return use.Name == meant[0] && fieldOf(use.Origin) == "called_ok"
 		})
 		return advice{meant, rename(fault, name, meant[0], awaited || doubtful(name, meant[0]))}
-	case !searched, s.misspelt["tools"], s.misspelt["mcp"]:
+	case !searched, s.misspelt["tools"], s.misspelt["mcp"], !s.spend(len(s.doc.Text)):
 		return advice{meant: meant}
 	case isMemoryTool(name):
 		return advice{meant, s.enableMemory()}

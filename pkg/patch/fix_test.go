@@ -51,7 +51,7 @@ func repeated(count int, format string) string {
 }
 
 func TestManyFaultsTakeFewChecks(t *testing.T) {
-	const count = 1000
+	const count = 5000
 	stage := `{"id":"s#","say":"Go on.","allow":["get"],"done":{"called_ok":"get"}}`
 	spec := func(tools, stages string) string {
 		return `{"name":"n","tools":[` + tools + `],"conversation":{"name":"c","stages":[` + stages + `]}}`
@@ -60,14 +60,14 @@ func TestManyFaultsTakeFewChecks(t *testing.T) {
 	for name, broken := range map[string]string{
 		"misspelt fields": strings.ReplaceAll(clean, `"allow"`, `"alow"`),
 		"misspelt tools":  strings.ReplaceAll(clean, `["get"]`, `["gett"]`),
-		"repeated tools":  spec(repeated(count, `{"name":"get"}`), repeated(count, stage)),
+		"repeated tools":  spec(repeated(500, `{"name":"get"}`), repeated(count, stage)),
 	} {
 		checks := 0
 		repair, err := fix(parse(t, broken), false, func(doc *jsondoc.Document) *check.Report {
 			checks++
 			return inspect(doc)
 		})
-		if err != nil || repair.Spec.Text != clean || checks > 40 {
+		if err != nil || repair.Spec.Text != clean || checks > 10 {
 			t.Errorf("%s: %d checks made %d fixes: %v", name, checks, len(repair.Fixed), err)
 		}
 	}
