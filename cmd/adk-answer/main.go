@@ -151,10 +151,10 @@ func envelope(job rewrite.Job, draft plan.Draft) filter.Object {
 
 func summary(job rewrite.Job, draft plan.Draft) filter.Object {
 	remaining := plan.Make(draft.Spec, draft.Decisions)
-	remaining.Source = job.Source
+	remaining.Source, remaining.Check.Source = job.Source, job.Source
 	return filter.Object{
 		{Name: "applied", Value: append([]string{}, draft.Applied...)},
-		{Name: "check", Value: job.Check(draft.Spec)},
+		{Name: "check", Value: remaining.Check},
 		{Name: "decisions", Value: draft.Decisions},
 		{Name: "plan", Value: remaining},
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/adk/adk/cmd/internal/filter"
 	"github.com/adk/adk/cmd/internal/rewrite"
+	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/patch"
 )
@@ -125,7 +126,7 @@ func (c change) apply(job rewrite.Job) error {
 		if err := job.Save(doc); err != nil {
 			return err
 		}
-		job.Out.Print(filter.Object{{Name: "check", Value: job.Check(doc)}})
+		job.Out.Print(filter.Object{{Name: "check", Value: checked(job, doc)}})
 	case job.Report:
 		job.Out.Print(envelope(job, doc))
 	default:
@@ -152,9 +153,15 @@ func refuse(job rewrite.Job, err error) error {
 }
 
 func envelope(job rewrite.Job, doc *jsondoc.Document) filter.Object {
-	members := filter.Object{{Name: "check", Value: job.Check(doc)}}
+	members := filter.Object{{Name: "check", Value: checked(job, doc)}}
 	if decisions := job.Decisions(); decisions != nil {
 		members = append(members, filter.Member{Name: "decisions", Value: decisions.Root.Value()})
 	}
 	return append(members, filter.Member{Name: "spec", Value: filter.Raw(doc.Text)})
+}
+
+func checked(job rewrite.Job, doc *jsondoc.Document) *check.Report {
+	report := check.Document(doc)
+	report.Source = job.Source
+	return report
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/adk/adk/cmd/internal/filter"
 	"github.com/adk/adk/cmd/internal/owner"
 	"github.com/adk/adk/pkg/plan"
-	"github.com/adk/adk/pkg/spec"
 )
 
 func main() {
@@ -42,10 +41,8 @@ func run(run *filter.Run) error {
 		}
 		result := plan.Make(in.Doc, decided)
 		result.Source = in.Source
-		if result.Errors > 0 && len(result.Questions) == 0 {
-			if agent, faults := spec.Load(in.Doc); agent == nil {
-				out.Notef("%s: no questions, since it does not load: %v", in.Source, faults.Err())
-			}
+		if result.Check.Agent == nil {
+			out.Notef("%s: no questions, since it does not load: %v", in.Source, result.Check.Err())
 		}
 		if requireReady && !result.Ready {
 			out.Fail()

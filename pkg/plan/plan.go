@@ -23,6 +23,9 @@ type Plan struct {
 	Errors   int `json:"errors"`
 	// Questions has the blocking ones first.
 	Questions []Question `json:"questions"`
+
+	// Check is the report whose errors were counted.
+	Check *check.Report `json:"-"`
 }
 
 // Question is one decision for the owner.
@@ -60,7 +63,7 @@ type Option struct {
 // questions, and nor has a document that does not load.
 func Make(doc *jsondoc.Document, decided Decisions) Plan {
 	report := check.Document(doc)
-	p := Plan{Errors: len(report.Errors()), Questions: open(doc, report.Agent, decided)}
+	p := Plan{Check: report, Errors: len(report.Errors()), Questions: open(doc, report.Agent, decided)}
 	for _, q := range p.Questions {
 		if q.Blocking {
 			p.Blocking++

@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/adk/adk/cmd/internal/filter"
-	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -76,11 +75,4 @@ func (j Job) Save(doc *jsondoc.Document, others ...filter.Change) error {
 		return saveError{err}
 	}
 	return nil
-}
-
-// Check returns adk-check's report on what the job's spec has become.
-func (j Job) Check(doc *jsondoc.Document) *check.Report {
-	report := check.Document(doc)
-	report.Source = j.Source
-	return report
 }
