@@ -129,7 +129,7 @@ func (s *scope) typeOf(slot string) string {
 	case guard != nil && guard.Kind == "is_true", strings.HasSuffix(slot, "_confirmed"):
 		return "boolean"
 	case guard != nil && guard.Eq.Value != nil:
-		return typeNames[jsondoc.KindOf(guard.Eq.Value)]
+		return spec.TypeOf(guard.Eq.Value)
 	}
 	return "string"
 }

@@ -154,7 +154,7 @@ func (s *scope) contracts() {
 func typeFix(field spec.StateField, elsewhere string) func() advice {
 	name := elsewhere
 	if name == "" {
-		name = typeNames[jsondoc.KindOf(field.Default)]
+		name = spec.TypeOf(field.Default)
 	}
 	if field.Type != "" || name == "" {
 		return nil

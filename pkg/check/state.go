@@ -10,10 +10,6 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
-var typeNames = map[jsondoc.Kind]string{
-	jsondoc.Bool: "boolean", jsondoc.Number: "number", jsondoc.String: "string", jsondoc.Array: "array", jsondoc.Object: "object",
-}
-
 func (s *scope) defaults() {
 	tables := []map[string]spec.StateField{s.State}
 	if s.skill != nil {
@@ -23,7 +19,7 @@ func (s *scope) defaults() {
 		for _, key := range sortedKeys(table) {
 			field := table[key]
 			kind := jsondoc.KindOf(field.Default)
-			if field.Type == "" || field.Default == nil || typeNames[kind] == field.Type {
+			if field.Default == nil || field.Accepts(field.Default) {
 				continue
 			}
 			fault := field.At("default").Fault(ruleDefaultType, "'%s' has the type %s, but its default is %s", key, field.Type, kind)
@@ -37,7 +33,7 @@ func (s *scope) defaults() {
 func (s *scope) unquote(key string, field spec.StateField) *Fix {
 	text, _ := field.Default.(string)
 	doc, err := jsondoc.Parse([]byte(text))
-	if err != nil || typeNames[doc.Root.Kind] != field.Type {
+	if err != nil || !field.Accepts(doc.Root.Value()) {
 		return nil
 	}
 	isRead := slices.ContainsFunc(s.reads, func(r read) bool { return r.key == key })
