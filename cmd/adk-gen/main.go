@@ -13,10 +13,11 @@ func main() {
 		Name:    "adk-gen",
 		Summary: "generate a project, a graph or a conversation from a spec",
 		Examples: []string{
+			"adk-gen example bike-shop > agent.json",
 			"adk-gen graph agent.json --format mermaid",
 			"adk-gen conversation flow.json > agent.json",
 		},
-		Subcommands: []*filter.Command{graphCommand, conversationCommand},
+		Subcommands: []*filter.Command{graphCommand, conversationCommand, exampleCommand},
 	})
 }
 

@@ -163,14 +163,14 @@ func guarded(when *spec.Guard) Edge {
 }
 
 func escalationLabel(repair *spec.Repair) string {
-	label := fmt.Sprint("turns: ", repair.EscalateAfter)
+	label := fmt.Sprint("escalates at turn ", repair.EscalateAfter)
 	if count := repair.EscalateAfterInterruptions; count != nil {
-		label += fmt.Sprint(", interruptions: ", *count)
+		label += fmt.Sprint(" or interruption ", *count)
 	}
 	if count := repair.EscalateAfterToolFailures; count != nil {
-		label += fmt.Sprint(", tool failures: ", *count)
+		label += fmt.Sprint(" or tool failure ", *count)
 	}
-	return "escalates (" + label + ")"
+	return label
 }
 
 func condition(g *spec.Guard) *Condition {
