@@ -109,7 +109,7 @@ func (p *planner) disclosure() {
 	p.ask(Question{
 		ID: "disclosure", Ask: "Must the agent read a notice word for word as the call begins?",
 		Why:     "Some places require telling callers that they are recorded, or are speaking to a machine.",
-		Default: "none", Affects: []string{path},
+		Default: "none", Affects: []string{path}, local: true,
 		Options: []Option{supplying("read", "Read this text", path), recorded("none", "No notice")},
 	})
 }

@@ -35,7 +35,7 @@ func (p *planner) voice() {
 	}
 	q := Question{
 		ID: "voice", Ask: "Which voice should the agent have?", Why: "Callers hear it throughout the call.",
-		Default: "Puck", Affects: []string{"/voice"},
+		Default: "Puck", Affects: []string{"/voice"}, local: true,
 	}
 	for _, voice := range spec.Voices() {
 		q.Options = append(q.Options, setting(voice, "The voice "+voice, "/voice", voice))
@@ -54,7 +54,7 @@ func (p *planner) greeting() {
 	p.ask(Question{
 		ID: "greeting", Ask: "Should the agent speak first?",
 		Why:     "Without a greeting, the caller hears silence until they say something.",
-		Default: "speak_first", Affects: []string{"/greeting"},
+		Default: "speak_first", Affects: []string{"/greeting"}, local: true,
 		Options: []Option{
 			setting("speak_first", "Greet the caller and offer help", "/greeting", stock),
 			supplying("custom", "Open the call as I describe", "/greeting"),
