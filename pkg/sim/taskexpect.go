@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (p *taskPlayer) expect(step *spec.TaskStep) {
 func (p *taskPlayer) expectTask(want *spec.TaskExpectation) {
 	got, found := p.runtime.Task(want.Task)
 	if !found {
-		p.failf("expected a task '%s'; there is none, and %d have started", want.Task, len(p.runtime.Tasks()))
+		p.failf("expected a task '%s'; there is none, and %s", want.Task, p.newestTask())
 		return
 	}
 	r := rig{machine: p.runtime.Machine(got.ID)}
@@ -64,6 +65,13 @@ func (p *taskPlayer) expectTask(want *spec.TaskExpectation) {
 	for _, failure := range r.failures {
 		p.failf("%s: %s", got.ID, failure)
 	}
+}
+
+func (p *taskPlayer) newestTask() string {
+	if count := len(p.runtime.Tasks()); count > 0 {
+		return fmt.Sprint("the newest is task-", count)
+	}
+	return "no task has started"
 }
 
 func (p *taskPlayer) expectOperation(id string, want task.Status) {

@@ -76,7 +76,9 @@ func (r *Runtime) deliver(op *operation, repeated bool) (current bool) {
 	case op.Status == Failed:
 		effects = t.machine.ToolFailed(op.Tool)
 	case !repeated:
-		effects = t.machine.ToolSucceeded(op.Tool, t.skill.program.Writes(op.Tool, op.Result))
+		writes := t.skill.program.Writes(op.Tool, op.Result)
+		writes["flow:tool_result"] = map[string]any{"tool": op.Tool, "id": op.ID, "ok": true}
+		effects = t.machine.ToolSucceeded(op.Tool, writes)
 	}
 	r.relay(t, service, effects)
 	t.disownChanged()
