@@ -26,11 +26,12 @@ type world struct {
 	approved  map[string]bool // by operation
 	charged   map[string]bool // by skill, tool and key
 	ran       map[string]string
+	successes int
 	reached   map[string]int
 }
 
 func TestNoCommitRunsUnapprovedOrTwice(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "150", "rapid.steps": "120"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "100", "rapid.steps": "80"} {
 		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
 			if err := setting.Value.Set(value); err != nil {
 				t.Fatal(err)
@@ -40,7 +41,7 @@ func TestNoCommitRunsUnapprovedOrTwice(t *testing.T) {
 	program, reached := shop(t), map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		w := &world{program: program, runtime: program.New(), approved: map[string]bool{}, charged: map[string]bool{}, ran: map[string]string{}, reached: reached}
-		acts := []func(*rapid.T){w.invoke, w.decide, w.perform, w.perform, w.invoke, w.decide, w.perform, w.control, w.reconcile, w.speak, w.crash}
+		acts := []func(*rapid.T){w.invoke, w.decide, w.perform, w.perform, w.invoke, w.decide, w.perform, w.control, w.reconcile, w.speak, w.crash, w.rush}
 		w.do(t, spec.Command{Action: "start", Skill: pick(t, "plain", "gated", "served")})
 		t.Repeat(map[string]func(*rapid.T){"act": func(t *rapid.T) { acts[rapid.Uint32().Draw(t, "act")%uint32(len(acts))](t) }})
 	})
@@ -69,8 +70,11 @@ func (w *world) someTask(t *rapid.T) string {
 	return fmt.Sprint("task-", rapid.IntRange(1, 4).Draw(t, "task"))
 }
 
+// someKey moves on as commits succeed, so that a long run is not all replays.
+func (w *world) someKey(t *rapid.T) string { return fmt.Sprint("key-", w.successes-pick(t, 0, 0, 1)) }
+
 func (w *world) invoke(t *rapid.T) {
-	command := pay(w.someTask(t), pick(t, "a", "b", "c", ""))
+	command := pay(w.someTask(t), pick(t, w.someKey(t), w.someKey(t), w.someKey(t), ""))
 	command.Tool = pick(t, "pay", "pay", "get", spec.ManageTool)
 	command.Args.(map[string]any)["n"] = pick(t, "1", "1", "1", "2")
 	if command.Tool == spec.ManageTool {
@@ -89,6 +93,19 @@ func (w *world) control(t *rapid.T) {
 		Skill: pick(t, "plain", "gated", "served", "none"), Parent: pick(t, "", w.runtime.Foreground()),
 		ExpectedRevision: pick[uint64](t, 1, 2), Input: pick(t, map[string]any{}, map[string]any{}, map[string]any{"n": "one"}),
 	})
+}
+
+// rush takes a new task straight to a commit, as single commands seldom bring two tasks to one key.
+func (w *world) rush(t *rapid.T) {
+	w.do(t, spec.Command{Action: "start", Skill: "plain"})
+	command := pay(w.runtime.Foreground(), w.someKey(t))
+	command.Args.(map[string]any)["n"] = "1"
+	w.do(t, command)
+	w.do(t, approve(recent(t, w.proposals)))
+	w.perform(t)
+	if pick(t, true, false) {
+		w.do(t, pick(t, revise(command.Task), spec.Command{Action: "cancel", Task: command.Task}))
+	}
 }
 
 // reconcile is honest: it reports what the tool really did.
@@ -183,6 +200,7 @@ func (w *world) perform(t *rapid.T) {
 	case effect.Kind != task.RunTool:
 		w.take(w.runtime.Recalled(effect.Owner, pick(t, nil, map[string]any{"seat": "bar"}), nil))
 	case w.ran[id] == "charged" && pick(t, true, true, false):
+		w.successes++
 		w.take(w.runtime.ToolSucceeded(id, "done"))
 	default:
 		w.take(w.runtime.ToolFailed(id, "no reply"))
