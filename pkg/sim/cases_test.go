@@ -19,7 +19,9 @@ const (
 		{"id":"last","after":["call"],"done":{"is_true":"never"},"repair":{"reprompt_after":1,"escalate_after":2,"escalate_after_tool_failures":2}}],
 		"overlays":[{"name":"aside","trigger":{"is_true":"side"},"stages":[{"id":"faq","done":{"called_ok":"look"}}]}]}`
 	listening = `{"name":"c","stages":[{"id":"ask","collect":["sum"],"frame":{"name":"f","slots":[{"name":"sum","state_key":"sum","recognizer":"money"}]}}]}`
-	restless  = `{"flow":{"steps":[{"id":"a","terminal":true}]},"watch":[
+	vetoed    = `{"name":"c","stages":[{"id":"ask","collect":["x"]},{"id":"act","after":["ask"],"done":{"called_ok":"t"},
+		"commit":{"tool":"t","when":{"not":{"any":[{"is_true":"veto"},{"not":{"is_true":"yes"}}]}}}}]}`
+	restless = `{"flow":{"steps":[{"id":"a","terminal":true}]},"watch":[
 		{"key":"x","condition":"became_true","set":{"x":false}},{"key":"x","condition":"became_false","set":{"x":true}}]}`
 
 	setX      = `{"set":{"key":"x","value":1}},"turn",`
@@ -45,6 +47,9 @@ var cases = []struct{ name, spec, script, want string }{
 		asTest(`{"set":{"x":1}},{"tool":"t"},{"set":{"x":2}},{"user":""},{"expect":{"done":["call"]}}`), ""},
 	{"with a turn between, they are", digressing,
 		asTest(`{"set":{"x":1}},{"tool":"t"},{"user":""},{"set":{"x":2}},{"user":""},{"expect":{"active":["call"]}}`), ""},
+	{"a correction withdraws a yes and keeps a veto", vetoed,
+		asTest(`{"set":{"x":1,"yes":true,"veto":true}},{"user":""},{"set":{"x":2}},{"user":""},{"expect":{"state":{"veto":true,"yes":true}}}`),
+		"event 4 (expect): expected state 'yes' = true; got <absent>"},
 	{"absent is not null", oneStep, asTest(`{"expect":{"state":{"y":null}}},{"set":{"y":null}},{"expect":{"state":{"y":null}}}`),
 		"event 0 (expect): expected state 'y' = null; got <absent>"},
 	{"a flow that requires nothing is complete", oneStep, asTest(`{"expect":{"complete":false}}`),

@@ -18,6 +18,7 @@ type consent struct {
 
 func (p *Plan) addCommits(layer *Compiled, writtenByTools map[string]any) {
 	layer.Yes, layer.consents = map[flow.Tool][]state.Key{}, make([]consent, len(layer.Stages))
+	layer.favoured = map[state.Key]bool{}
 	for i := range layer.Stages {
 		commit := layer.Stages[i].Commit
 		if commit == nil {
@@ -32,11 +33,29 @@ func (p *Plan) addCommits(layer *Compiled, writtenByTools map[string]any) {
 		commit.When.Reads(func(key string, _ *spec.Guard, _ spec.Origin) {
 			consent.premises = append(consent.premises, p.Symbols.Keys.Intern(key))
 		})
+		readsInFavour(&commit.When, true, func(key string) { layer.favoured[p.Symbols.Keys.Intern(key)] = true })
 		tool := p.Symbols.Tool(commit.Tool)
 		if !layer.Commits(tool) {
 			p.Committed[tool] = append(p.Committed[tool], layer)
 		}
 		layer.Yes[tool] = append(layer.Yes[tool], consent.yes...)
+	}
+}
+
+// readsInFavour visits the keys that stand under an even number of nots. Any other
+// is a veto: its value can only shut the gate, so removing it could only open it.
+func readsInFavour(g *spec.Guard, even bool, visit func(key string)) {
+	switch g.Kind {
+	case "not":
+		readsInFavour(g.Not, !even, visit)
+	case "all", "any":
+		for _, part := range slices.Concat(g.All, g.Any) {
+			readsInFavour(&part, even, visit)
+		}
+	default:
+		if even {
+			g.Reads(func(key string, _ *spec.Guard, _ spec.Origin) { visit(key) })
+		}
 	}
 }
 

@@ -56,7 +56,13 @@ func (p *Plan) addWatched() {
 }
 
 // ClearList returns the keys that correcting these slots removes from state.
+// A veto stays: a new day for a booking does not make an urgent case routine.
 func (p *Plan) ClearList(slots ...Watched) []state.Key {
+	return slices.DeleteFunc(p.touched(slots...), func(key state.Key) bool { return !p.Main().favoured[key] })
+}
+
+// touched returns the keys of the gates that rest on these slots.
+func (p *Plan) touched(slots ...Watched) []state.Key {
 	main := p.Main()
 	var cleared []state.Key
 	var stages []int
@@ -135,7 +141,7 @@ func (k *Stack) staleSlot(tool flow.Tool, s *state.State) (slot state.Key, found
 	}
 	// The shortest prefix that touches the gate ends at a slot that does; a walk for each would be quadratic.
 	first := sort.Search(len(changed), func(i int) bool {
-		return slices.ContainsFunc(k.Plan.ClearList(changed[:i+1]...), func(key state.Key) bool { return read[key] })
+		return slices.ContainsFunc(k.Plan.touched(changed[:i+1]...), func(key state.Key) bool { return read[key] })
 	})
 	if first == len(changed) {
 		return 0, false

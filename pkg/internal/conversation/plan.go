@@ -35,7 +35,9 @@ type Compiled struct {
 	Yes map[flow.Tool][]state.Key
 
 	consents []consent // by step
-	pacing   []pacing  // by step
+	// favoured holds the keys whose value can help to open a commit's gate.
+	favoured map[state.Key]bool
+	pacing   []pacing // by step
 }
 
 // Name is the digression's name, and empty for the main flow.
