@@ -93,3 +93,5 @@ require (
 )
 
 tool github.com/itchyny/gojq/cmd/gojq
+
+ignore ./pkg/studio/web/node_modules
