@@ -26,6 +26,9 @@ type Raw string
 // MarshalJSON serves where a Raw stands in any other value, and loses its layout.
 func (r Raw) MarshalJSON() ([]byte, error) { return []byte(r), nil }
 
+// Exact is Raw that gains no final newline, except on a terminal.
+type Exact string
+
 // Object is a JSON object whose members keep their order. Those with a nil Value are left out.
 type Object []Member
 
@@ -37,6 +40,13 @@ type Member struct {
 
 // Print writes one result in the chosen format, or through --jq.
 func (o *Out) Print(result any) {
+	if text, ok := result.(Exact); ok {
+		if o.run.program == nil && !o.run.terminal {
+			o.stdout.WriteString(string(text))
+			return
+		}
+		result = Raw(text)
+	}
 	format := o.run.format
 	var err error
 	switch {
