@@ -28,7 +28,6 @@ import (
 const (
 	attempts       = 10
 	attemptTimeout = time.Minute
-	pageSize       = 1000
 	// writeID names the metadata by which a writer knows its own write.
 	writeID = "adk-write"
 )
@@ -36,6 +35,7 @@ const (
 // bucket is a Store whose revisions are Cloud Storage's generations.
 type bucket struct {
 	name, prefix string
+	pageSize     int
 
 	mu     sync.Mutex
 	client *storage.Client // made by the first request, since that may look for credentials
@@ -54,7 +54,7 @@ func openBucket(location string) (Store, error) {
 		}
 		prefix += "/"
 	}
-	return &bucket{name: name, prefix: prefix}, nil
+	return &bucket{name: name, prefix: prefix, pageSize: 1000}, nil
 }
 
 func (b *bucket) connect() (*storage.BucketHandle, error) {
@@ -200,7 +200,7 @@ func (b *bucket) List(ctx context.Context, prefix string) ([]string, error) {
 		var page []*storage.ObjectAttrs
 		err := b.request(ctx, func(ctx context.Context, handle *storage.BucketHandle) error {
 			page = nil
-			next, err := iterator.NewPager(handle.Objects(ctx, query), pageSize, token).NextPage(&page)
+			next, err := iterator.NewPager(handle.Objects(ctx, query), b.pageSize, token).NextPage(&page)
 			if err == nil {
 				token = next
 			}
