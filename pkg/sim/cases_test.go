@@ -105,7 +105,7 @@ var cases = []struct{ name, spec, script, want string }{
 	{"an unknown field", payment, asTest(`{"expect":{"blokced":["charge"]}}`),
 		"line 1, column 34: unknown field 'blokced', so whatever it was meant to check is not checked; did you mean 'blocked'? [unknown_field]"},
 	{"an unknown step", payment, asScenario(`"expect_compete"`),
-		"line 1, column 22: an entry of 'steps' cannot be 'expect_compete'; it is one of turn, uncounted_turn, interrupt, user, set, remove, tool_ok, tool_failed, tool_result, schedule_tool, expect_active, expect_done, expect_allowed, expect_denied, expect_slot, expect_idle, expect_complete; did you mean 'expect_complete'? [invalid_spec]"},
+		"line 1, column 22: an entry of 'steps' cannot be 'expect_compete'; it is one of turn, uncounted_turn, latch, interrupt, user, set, remove, tool_ok, tool_failed, tool_result, schedule_tool, expect_active, expect_done, expect_allowed, expect_denied, expect_slot, expect_idle, expect_complete; did you mean 'expect_complete'? [invalid_spec]"},
 	{"an unsupported step", payment, asScenario(`{"decide":{"q":true}}`),
 		"line 1, column 23: 'decide' is not supported: adk does not run decision models; use an extractor and a guard on the key that it writes [unsupported]"},
 	{"no script at all", payment, `7`,

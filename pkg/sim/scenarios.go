@@ -51,6 +51,8 @@ func (p *scenarioPlayer) act(step *spec.ScenarioStep) {
 	case "user":
 		p.take(p.machine.Heard(step.User))
 		p.endTurn(true)
+	case "latch":
+		p.take(p.machine.Latch())
 	case "interrupt":
 		p.take(p.machine.Interrupted())
 	case "set":

@@ -109,7 +109,7 @@ func reason(err error) string {
 }
 
 func (p *taskPlayer) observe(step *spec.TaskStep) {
-	o := task.Observation{Task: step.Task, Trigger: task.Trigger(step.Trigger), Exchange: engine.Exchange{User: step.User, Agent: step.Model}}
+	o := task.Observation{Task: step.Task, Trigger: task.Trigger(step.Trigger), Exchange: engine.Exchange{User: step.User, Agent: step.Model}, Uncounted: step.Uncounted}
 	if o.Trigger == "" {
 		o.Trigger = task.Turn
 	}

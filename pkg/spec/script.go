@@ -41,6 +41,7 @@ type ScenarioStep struct {
 	Variant       `form:"script" unsupported:"decide"`
 	_             unit           `spec:"turn" doc:"Ends a turn."`
 	_             unit           `spec:"uncounted_turn" doc:"Ends a turn that does not count toward repair, as when the caller said nothing."`
+	_             unit           `spec:"latch" doc:"Completes the stages that can complete, without ending the turn, as a live call does at its start and after a set."`
 	_             unit           `spec:"interrupt" doc:"The caller talks over the agent."`
 	User          string         `spec:"user" doc:"The caller says this, frames read it, and the turn ends."`
 	Set           *KeyValue      `spec:"set" doc:"Writes one state key. Stages complete at the next turn."`

@@ -18,6 +18,7 @@ type TaskStep struct {
 	Trigger          string            `spec:"trigger" in:"observe" enum:"turn,generation_complete,interrupted,timer" default:"turn" doc:"What is observed."`
 	User             string            `spec:"user" in:"observe" doc:"What the caller said."`
 	Model            string            `spec:"model" in:"observe" doc:"What the agent said."`
+	Uncounted        bool              `spec:"uncounted" in:"observe" doc:"The turn does not count toward repair, as when the caller said nothing."`
 	Extraction       map[string]any    `spec:"extraction" in:"command,finish,observe,finish_service" doc:"The result of each extractor that this step makes due."`
 	ExtractionErrors map[string]string `spec:"extraction_errors" in:"command,finish,observe,finish_service" doc:"Extractors that fail in this step, with their messages."`
 	ToolError        *string           `spec:"tool_error" in:"command,finish" doc:"The tool that runs in this step fails with this message. A read has then failed, and a commit's outcome is unknown."`
