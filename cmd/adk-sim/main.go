@@ -30,6 +30,7 @@ func main() {
 		Subcommands: []*filter.Command{
 			traceCommand,
 			stepCommand,
+			recordCommand,
 		},
 	})
 }

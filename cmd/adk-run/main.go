@@ -1,0 +1,93 @@
+// Command adk-run runs a spec as a live call: events in on stdin, events out on stdout.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/adk/adk/cmd/internal/filter"
+	"github.com/adk/adk/pkg/live"
+)
+
+func main() {
+	filter.Main(&filter.Command{
+		Name:    "adk-run",
+		Summary: "run a spec as a live call",
+		Description: "Reads events such as {\"user\":\"Hello\"} from stdin, and prints events as they happen. With --format text\n" +
+			"on a terminal it is a plain chat. Gemini needs GEMINI_API_KEY, or Vertex settings, in the environment or\n" +
+			"in .env. With --model stdin there is no provider, and the events speak for the model too.",
+		Operands: "SPEC",
+		Examples: []string{
+			"adk-run agent.json --format text",
+			`echo '{"user":"A table for two, please"}' | adk-run agent.json --jq 'select(.type == "agent").text'`,
+			"adk-run agent.json --model stdin --journal call.ndjson < events.ndjson",
+			"adk-run --bundle booking:prod --allow-env BOOKING_TOKEN",
+		},
+		Flags: slices.Concat([]cli.Flag{
+			modelFlag(),
+			&cli.StringFlag{Name: "journal", Usage: "record the call in `FILE`, for adk-sim record"},
+		}, agentFlags()),
+		Formats:     []filter.Format{filter.Lines("text", printEvent)},
+		Action:      converse,
+		Subcommands: []*filter.Command{callCommand},
+	})
+}
+
+// interruptible returns a context that the first SIGINT or SIGTERM ends. A second ends the process.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+func converse(run *filter.Run) (err error) {
+	source, rest, err := specSource(run)
+	switch {
+	case err != nil:
+		return err
+	case len(rest) > 0:
+		return filter.Usagef("a call runs one spec, and its events come from stdin")
+	case source.path == filter.Stdin:
+		return filter.Usagef("name a spec file, as the events come from stdin")
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	agent, err := source.open(ctx, run, run.String("model"))
+	if err != nil {
+		return err
+	}
+	defer agent.Close()
+	chat := isChat(run)
+	options := live.CallOptions{OnEvent: func(event live.Event) {
+		if !chat || event.Type != live.EventUser {
+			run.Print(event)
+		}
+	}}
+	if path := run.String("journal"); path != "" {
+		file, err := createJournal(path, source.path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		options.Journal = file
+	}
+	if err = agent.Run(ctx, readInputs(run, chat), options); err != nil && ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// createJournal makes a file that only its owner can read, since it holds what the caller said.
+func createJournal(path, specPath string) (*os.File, error) {
+	journal, _ := os.Stat(path)
+	if spec, _ := os.Stat(specPath); os.SameFile(journal, spec) {
+		return nil, filter.Usagef("--journal would overwrite the spec")
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+}
