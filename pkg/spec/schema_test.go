@@ -13,7 +13,7 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/agent.schema.json")
+var update = flag.Bool("update", false, "rewrite docs/agent.schema.json and docs/fields.md")
 
 func TestCommittedSchemaIsCurrent(t *testing.T) {
 	const path = "../../docs/agent.schema.json"
