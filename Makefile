@@ -3,7 +3,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 COMMANDS := $(notdir $(wildcard cmd/adk-*))
 BENCH ?= $(filter-out lib,$(basename $(notdir $(wildcard bench/*.sh))))
 SHELL_FILES = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' .ci bench $(wildcard scripts examples))
-GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs -ldflags '-X github.com/adk/adk/cmd/internal/filter.version=$(VERSION)'
+# The tags leave out a Markdown parser and the gRPC half of the bucket client, which slow every start.
+GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs,disable_grpc_modules -ldflags '-X github.com/adk/adk/cmd/internal/filter.version=$(VERSION)'
 
 export PATH := $(CURDIR)/bin:$(PATH)
 
