@@ -56,6 +56,9 @@ func get(run *filter.Run, store *bundle.Store) error {
 
 // save leaves a file that has the text alone, so that make and file watchers see no change.
 func save(path, text string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return filter.Usagef("%s is not a regular file, so it cannot be replaced", path)
+	}
 	if old, err := os.ReadFile(path); err == nil && string(old) == text {
 		return nil
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -74,7 +73,7 @@ func (c *comparison) members(scope string, from, to any, kind string) (others []
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		a, b, reported := before[key], after[key], len(*c)
+		a, b, reported := before[key], after[key], len(*c)+len(others)
 		if jsondoc.Equal(a, b) {
 			continue
 		}
@@ -91,7 +90,7 @@ func (c *comparison) members(scope string, from, to any, kind string) (others []
 		default:
 			c.records(scope, key, a, b, role)
 		}
-		if len(*c) == reported && !(len(others) > 0 && strings.HasPrefix(others[len(others)-1], key+".")) {
+		if len(*c)+len(others) == reported {
 			others = append(others, key)
 		}
 	}

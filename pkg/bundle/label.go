@@ -21,7 +21,7 @@ type Move struct {
 	At string `json:"at"`
 }
 
-// Unset, as the version that a label is expected at, means that it must not exist.
+// Unset is the version to expect of a label that must not exist yet.
 const Unset = "none"
 
 // Label points a label at a version, given as at least 4 digits of its id. Unless
