@@ -92,10 +92,15 @@ func (k *Stack) hasChanged(i int, s *state.State) bool {
 	return !now.Present() || !state.Equivalent(before.Value(), now.Value())
 }
 
+// IsCorrected reports whether a turn that ended now would find watched slot i corrected.
+func (k *Stack) IsCorrected(i int, s *state.State) bool {
+	return k.hasChanged(i, s) && s.Lookup(k.Plan.Watched[i].Key).Present()
+}
+
 func (k *Stack) detectCorrections(s *state.State) {
 	var corrected []Watched
 	for i, slot := range k.Plan.Watched {
-		if k.hasChanged(i, s) && s.Lookup(slot.Key).Present() {
+		if k.IsCorrected(i, s) {
 			corrected = append(corrected, slot)
 			s.Set(slot.Flag, true)
 		}

@@ -51,6 +51,18 @@ func (k *Stack) Clone() Stack {
 	return clone
 }
 
+// CopyFrom makes k a clone of another stack of the same plan, reusing its memory.
+func (k *Stack) CopyFrom(other *Stack) {
+	k.EndedBy = other.EndedBy
+	copy(k.Remembered, other.Remembered)
+	copy(k.Counters, other.Counters)
+	k.Open = slices.Grow(k.Open[:0], len(other.Open))[:len(other.Open)]
+	for i := range k.Open {
+		k.Open[i].Layer = other.Open[i].Layer
+		k.Open[i].CopyFrom(&other.Open[i].Marking)
+	}
+}
+
 // Driving is the layer that decides what happens next.
 func (k *Stack) Driving() *Open { return &k.Open[len(k.Open)-1] }
 

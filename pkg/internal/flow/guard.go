@@ -50,13 +50,13 @@ func (g *Guard) Holds(s *state.State, m *Marking) bool {
 	case Not:
 		return !g.Parts[0].Holds(s, m)
 	case IsTrue:
-		return s.Lookup(g.Keys[0]).IsTrue()
+		return s.Read(g.Keys[0], false).IsTrue()
 	case Eq:
-		cell := s.Lookup(g.Keys[0])
+		cell := s.Read(g.Keys[0], false)
 		return cell.Present() && jsondoc.Equal(cell.Value(), g.Source.Eq.Value)
 	case Captured:
 		for _, key := range g.Keys {
-			if !s.Lookup(key).Present() {
+			if !s.Read(key, true).Present() {
 				return false
 			}
 		}

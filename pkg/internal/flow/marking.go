@@ -28,6 +28,17 @@ func (m *Marking) Clone() Marking {
 	return cutMarking(m.Flow, len(m.Succeeded), slices.Concat(m.Done, m.Succeeded, m.Raised))
 }
 
+// CopyFrom makes m a clone of other, reusing its memory if it is of the same flow.
+func (m *Marking) CopyFrom(other *Marking) {
+	if m.Flow != other.Flow {
+		*m = other.Clone()
+		return
+	}
+	copy(m.Done, other.Done)
+	copy(m.Succeeded, other.Succeeded)
+	copy(m.Raised, other.Raised)
+}
+
 // Restart forgets everything.
 func (m *Marking) Restart() {
 	clear(m.Done)

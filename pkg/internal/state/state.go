@@ -87,6 +87,9 @@ type State struct {
 	keys  *Keys
 	cells []Cell
 	other map[string]Cell // names that the spec does not mention
+
+	// OnRead, if set, hears of each Read. A clone does not inherit it.
+	OnRead func(key Key, presenceOnly bool)
 }
 
 // New returns an empty state.
@@ -95,6 +98,11 @@ func New(keys *Keys) State { return State{keys: keys, cells: make([]Cell, keys.L
 // Clone returns an independent copy.
 func (s *State) Clone() State {
 	return State{keys: s.keys, cells: slices.Clone(s.cells), other: maps.Clone(s.other)}
+}
+
+// CopyFrom makes s a clone of other, reusing its memory.
+func (s *State) CopyFrom(other *State) {
+	s.keys, s.cells, s.other = other.keys, append(s.cells[:0], other.cells...), maps.Clone(other.other)
 }
 
 // Keys returns the table that s was made with.
@@ -121,6 +129,15 @@ func (s *State) Lookup(key Key) Cell {
 		return s.other[Derived+s.keys.names[key]]
 	}
 	return Cell{}
+}
+
+// Read is Lookup on behalf of a guard, which says whether it asks only if there is a value.
+// A proof relies on hearing of every key that a guard's result depends on.
+func (s *State) Read(key Key, presenceOnly bool) Cell {
+	if s.OnRead != nil {
+		s.OnRead(key, presenceOnly)
+	}
+	return s.Lookup(key)
 }
 
 // GetName is Get by name.
