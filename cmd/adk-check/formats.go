@@ -1,12 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/adk/adk/cmd/internal/filter"
+	"github.com/adk/adk/cmd/internal/findings"
 	"github.com/adk/adk/cmd/internal/sarif"
 	"github.com/adk/adk/pkg/check"
 )
@@ -18,12 +18,7 @@ func printText(p *filter.Printer, r result) {
 		secretLines[d.Line] = secretLines[d.Line] || d.Rule == "secret_in_header"
 	}
 	for _, d := range r.Diagnostics {
-		style := filter.Yellow
-		if d.Severity == check.Error {
-			style = filter.Red
-		}
-		place := fmt.Sprintf("%s:%d:%d:", r.file, d.Line, d.Column)
-		p.Printf("%s %s %s %s\n", p.Paint(filter.Bold, place), p.Paint(style, string(d.Severity)+":"), d.Message, p.Paint(filter.Dim, "["+d.Rule+"]"))
+		findings.Headline(p, filter.Annotation{Level: string(d.Severity), File: r.file, Title: d.Rule, Line: d.Line, Column: d.Column, Message: d.Message})
 		if !secretLines[d.Line] {
 			p.Excerpt(d.Line, d.Column)
 		}
@@ -32,7 +27,7 @@ func printText(p *filter.Printer, r result) {
 		}
 	}
 	if errs := len(r.Errors()); len(r.Diagnostics) > 0 {
-		p.Printf("%s: %s, %s\n", r.Source, count(errs, "error"), count(len(r.Diagnostics)-errs, "warning"))
+		p.Printf("%s: %s\n", r.Source, findings.Tally(errs, len(r.Diagnostics)-errs))
 	} else {
 		p.Printf("%s: %s\n", r.Source, p.Paint(filter.Green, "ok"))
 	}
@@ -43,13 +38,6 @@ func describe(fix *check.Fix) string {
 		return "fix, after review: " + fix.Description
 	}
 	return "fix: " + fix.Description
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func withFix(d check.Diagnostic) string {

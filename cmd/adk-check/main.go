@@ -3,11 +3,9 @@ package main
 
 import (
 	"encoding/json"
-	"strings"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/adk/adk/cmd/internal/filter"
+	"github.com/adk/adk/cmd/internal/findings"
 	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -25,10 +23,7 @@ func main() {
 			"adk-check --jq 'select(.valid | not) | .source' specs.ndjson",
 			"adk-check --format sarif agent.json > adk.sarif",
 		},
-		Flags: []cli.Flag{
-			filter.Switch("strict", "exit 1 on warnings too"),
-			&cli.StringSliceFlag{Name: "ignore", Usage: "leave out the warnings of `RULE`; repeat it, or join rules with commas"},
-		},
+		Flags:   findings.Flags("rule", "rules"),
 		Formats: []filter.Format{filter.Lines("text", printText), filter.Lines("github", annotate), filter.Whole("sarif", writeSARIF)},
 		Action:  checkSpecs,
 		Subcommands: []*filter.Command{{
@@ -54,7 +49,7 @@ type result struct {
 
 func checkSpecs(run *filter.Run) error {
 	strict := run.Bool("strict")
-	ignore, err := ignoredRules(run)
+	ignore, err := findings.Ignored(run, "adk-check", check.Ignorable)
 	if err != nil {
 		return err
 	}
@@ -72,20 +67,6 @@ func checkSpecs(run *filter.Run) error {
 		out.Print(result{&check.Report{Source: in.Source, Valid: report.Valid, Diagnostics: report.Diagnostics}, in.Path})
 		return nil
 	})
-}
-
-func ignoredRules(run *filter.Run) ([]string, error) {
-	rules := strings.FieldsFunc(strings.Join(run.StringSlice("ignore"), ","), func(r rune) bool { return r == ',' || r == ' ' })
-	for _, rule := range rules {
-		ignorable, err := check.Ignorable(rule)
-		if err != nil {
-			return nil, filter.Usagef("--ignore: %w", err)
-		}
-		if !ignorable {
-			run.Notef("adk-check: --ignore %s has no effect: errors cannot be ignored", rule)
-		}
-	}
-	return rules, nil
 }
 
 func printing(value func() any) func(*filter.Run) error {

@@ -31,6 +31,7 @@ func main() {
 			traceCommand,
 			stepCommand,
 			recordCommand,
+			proveCommand,
 		},
 	})
 }

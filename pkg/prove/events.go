@@ -1,0 +1,146 @@
+package prove
+
+import (
+	"slices"
+
+	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/spec"
+)
+
+// tryEverything shows the current state to the observer, and follows every event that can come next.
+func (s *search) tryEverything() {
+	offered, due := s.look()
+	s.tryTurn(turn)
+	if s.view.main && len(s.view.counted) > 0 {
+		s.tryTurn(uncountedTurn)
+	}
+	for _, t := range s.tools {
+		if offered[t.index] {
+			s.tryTool(t)
+		}
+		if s.from.running[t.index] {
+			s.tryOutcomes(landing, t)
+		}
+	}
+	for _, step := range due {
+		s.tryVerbatim(step)
+	}
+	if s.counts(func(policy *spec.Repair) *uint32 { return policy.EscalateAfterInterruptions }) {
+		s.attempt(event{kind: interruption})
+	}
+	for _, lasts := range s.timers {
+		s.attempt(event{kind: wait, lasts: lasts})
+	}
+	s.tryWrites()
+	s.attempt(event{kind: latch})
+}
+
+// look returns the tools that can be offered, and the verbatim stages that can be active.
+func (s *search) look() (offered []bool, due []int) {
+	offered = make([]bool, len(s.tools))
+	s.branch(func() {
+		w := s.scratch
+		active := w.Stack().Active(w.Cells())
+		for _, t := range s.tools {
+			offered[t.index] = offered[t.index] || w.Judge(t.name, active, true).Cause == flow.Admitted
+		}
+		for _, step := range active {
+			if stages := driving(w).Layer.Stages; stages != nil && stages[step].Verbatim != "" && !slices.Contains(due, step) {
+				due = append(due, step)
+			}
+		}
+		if len(w.Stack().Open) == 1 && hasEnded(driving(w), active) {
+			s.nodes[s.at].ended = true
+		}
+		s.observer.state(active)
+	})
+	return offered, due
+}
+
+func (s *search) attempt(e event) {
+	s.branch(func() {
+		if e.kind == call || e.kind == launch {
+			if !s.scratch.machine.Admits(e.tool.name) {
+				return
+			}
+		}
+		s.perform(s.scratch, e)
+		s.arrive(e)
+	})
+}
+
+func (s *search) tryTool(t *tool) {
+	possible := false
+	s.branch(func() {
+		w := s.scratch
+		if active := w.Stack().Active(w.Cells()); w.Judge(t.name, active, true).Cause == flow.Admitted {
+			admitted := w.Judge(t.name, active, false).Cause == flow.Admitted
+			s.observer.tool(t, active, admitted)
+			possible = possible || admitted
+		}
+	})
+	if !possible {
+		return
+	}
+	s.tryOutcomes(call, t)
+	if t.background && !s.from.running[t.index] {
+		s.attempt(event{kind: launch, tool: t})
+	}
+}
+
+func (s *search) tryOutcomes(kind eventKind, t *tool) {
+	for outcome := range t.outcomes {
+		s.attempt(event{kind: kind, tool: t, outcome: outcome})
+	}
+	if kind == landing || s.counts(func(policy *spec.Repair) *uint32 { return policy.EscalateAfterToolFailures }) {
+		s.attempt(event{kind: kind, tool: t, outcome: failure})
+	}
+}
+
+// counts reports whether a stage that is not done has a threshold for some mishap.
+func (s *search) counts(threshold func(*spec.Repair) *uint32) bool {
+	stack := s.from.Stack()
+	return len(stack.Open) == 1 && slices.ContainsFunc(s.view.counted, func(c counted) bool {
+		policy := s.plan.Repairs[c.step].Policy
+		return policy != nil && threshold(policy) != nil && !stack.Open[0].Done[c.step]
+	})
+}
+
+// tryVerbatim has the agent say a stage's text, or get it wrong.
+func (s *search) tryVerbatim(step int) {
+	name := conversation.VerbatimKey(driving(s.from).Flow.Steps[step].ID)
+	u := s.uses.keys[name]
+	if u == nil || s.from.Cells().GetName(name).IsTrue() {
+		return
+	}
+	for _, said := range (shape{options: booleans}).values(u, false) {
+		s.branch(func() {
+			if w := s.scratch; driving(w).IsActive(step, w.Cells()) {
+				s.with(write{input: &input{name: name}, value: said}, func() {
+					w.write(s.writes[len(s.writes)-1:], s.values)
+					s.arrive(event{})
+				})
+			}
+		})
+	}
+}
+
+// tryWrites makes the writes that cannot wait to be read. Watchers see a batch as one change.
+func (s *search) tryWrites() {
+	var batched []*input
+	for _, in := range s.view.inputs {
+		if in.timing != anyTime {
+			continue
+		}
+		s.eachWrite(in, func() { s.attempt(event{}) })
+		if s.uses.keys[in.name].reactive {
+			batched = append(batched, in)
+		}
+	}
+	s.combine(batched, anyTime, func() {
+		if len(s.writes) > 1 {
+			s.attempt(event{})
+		}
+	})
+}

@@ -1,0 +1,205 @@
+package prove
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/schema"
+	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/spec"
+)
+
+// A shape is the values that one writer can give.
+type shape struct {
+	// options lists them all, if they are few.
+	options []any
+	// types are JSON Schema types. None means any.
+	types  []string
+	bounds []float64
+	// accepts narrows them further, unless it is nil.
+	accepts func(value any) bool
+}
+
+var booleans = []any{true, false}
+
+func typed(types ...string) shape {
+	types = slices.DeleteFunc(types, func(name string) bool { return name == "" || name == "null" })
+	if slices.Equal(types, []string{"boolean"}) {
+		return shape{options: booleans}
+	}
+	return shape{types: types}
+}
+
+// schemaShape reads the schema of one field of an extraction.
+func schemaShape(field any) shape {
+	keywords, _ := field.(map[string]any)
+	names, isList := keywords["type"].([]any)
+	if !isList {
+		names = []any{keywords["type"]}
+	}
+	types := make([]string, len(names))
+	for i := range names {
+		types[i], _ = names[i].(string)
+	}
+	s := typed(types...)
+	if options, ok := keywords["enum"].([]any); ok {
+		s.options = options
+	} else if only, ok := keywords["const"]; ok {
+		s.options = []any{only}
+	}
+	limits := map[string]any{}
+	for _, keyword := range []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"} {
+		if bound, ok := state.Float(keywords[keyword]); ok {
+			s.bounds, limits[keyword] = append(s.bounds, bound), keywords[keyword]
+		}
+	}
+	if len(limits) > 0 {
+		if compiled, err := schema.Compile(limits); err == nil {
+			s.accepts = func(value any) bool { return compiled.Validate(value) == nil }
+		}
+	}
+	return s
+}
+
+func frameShape(slot *conversation.Slot) shape {
+	kinds := map[string]string{
+		"integer": "integer", "integer_near": "integer", "money": "number", "yes_no": "boolean", "date_time": "object",
+	}
+	s := typed("string")
+	if kind, ok := kinds[slot.Recognizer.Kind]; ok {
+		s = typed(kind)
+	}
+	s.accepts = slot.Accepts
+	options := slices.Concat(slot.Recognizer.OneOf, slot.Recognizer.Fuzzy)
+	if v := slot.Validate; v != nil && len(options) == 0 && slices.Contains(s.types, "string") {
+		if options = v.OneOf; v.Kind != "one_of" {
+			s.accepts = nil // no stand-in for free text would match a pattern, though some text does
+		}
+	}
+	for _, option := range options {
+		s.options = append(s.options, option)
+	}
+	s.bounds = rangeBounds(slot.Validate)
+	return s
+}
+
+func rangeBounds(v *spec.Validator) (bounds []float64) {
+	if v == nil || v.Range == nil {
+		return nil
+	}
+	for _, bound := range []*float64{v.Range.Min, v.Range.Max} {
+		if bound != nil {
+			bounds = append(bounds, *bound)
+		}
+	}
+	return bounds
+}
+
+// values returns one value of the shape for each class that u tells apart, or two where a
+// change from one to another can be noticed.
+func (s shape) values(u *use, changes bool) []any {
+	candidates := s.options
+	if candidates == nil {
+		candidates = slices.Concat(u.constants, s.others(u))
+	}
+	each := 1
+	if changes || u.reactive {
+		each = 2
+	}
+	if u.sampledBy != "" {
+		each = len(candidates)
+	}
+	var values []any
+	classes := map[string]int{}
+	for _, value := range candidates {
+		class := u.class(value)
+		repeated := u.find(value) < 0 && slices.ContainsFunc(values, func(v any) bool { return state.Equivalent(v, value) }) ||
+			slices.ContainsFunc(values, func(v any) bool { return jsondoc.Equal(v, value) })
+		if classes[class] < each && !repeated && s.allows(value) {
+			classes[class]++
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// class is the same for two values if no comparison in the spec tells them apart.
+func (u *use) class(value any) string {
+	class := strconv.Itoa(u.find(value))
+	if number, isNumber := state.Float(value); isNumber {
+		for _, cut := range u.cuts {
+			class += strconv.FormatBool(number < cut) + strconv.FormatBool(number > cut)
+		}
+	}
+	return class
+}
+
+func (s shape) allows(value any) bool {
+	if s.accepts != nil && !s.accepts(value) {
+		return false
+	}
+	if s.options != nil || len(s.types) == 0 {
+		return true
+	}
+	number, _ := state.Float(value)
+	return slices.ContainsFunc(s.types, func(name string) bool {
+		kind, known := schemaKinds[name]
+		return !known || kind == jsondoc.KindOf(value) && (name != "integer" || number == math.Trunc(number))
+	})
+}
+
+var schemaKinds = map[string]jsondoc.Kind{
+	"string": jsondoc.String, "number": jsondoc.Number, "integer": jsondoc.Number,
+	"boolean": jsondoc.Bool, "object": jsondoc.Object, "array": jsondoc.Array,
+}
+
+// others returns stand-ins for the values that the spec never names, those most like its constants first.
+func (s shape) others(u *use) []any {
+	var others []any
+	for _, number := range samples(slices.Concat(u.cuts, s.bounds)) {
+		others = append(others, numeral(number))
+	}
+	for i := range len(u.constants) + 2 {
+		text := "something"
+		if i > 0 {
+			text += " else"
+		}
+		if i > 1 {
+			text += " " + strconv.Itoa(i)
+		}
+		others = append(others, text, numeral(float64(i+2)), map[string]any{"other": text}, []any{text})
+	}
+	others = append(others, booleans...)
+	if len(u.constants) > 0 {
+		kind := jsondoc.KindOf(u.constants[0])
+		unlike := func(value any) bool { return jsondoc.KindOf(value) != kind }
+		others = append(slices.DeleteFunc(slices.Clone(others), unlike), others...)
+	}
+	return others
+}
+
+// samples returns numbers at, between and beyond some cuts, whole ones first.
+func samples(cuts []float64) []float64 {
+	slices.Sort(cuts)
+	var whole, broken []float64
+	for i, cut := range cuts {
+		low := math.Floor(cut)
+		whole, broken = append(whole, low, low+1, low-1, low+2, low-2), append(broken, cut)
+		if i > 0 {
+			gap := cut - cuts[i-1]
+			broken = append(broken, cut-gap/2, cut-gap/4)
+		}
+	}
+	for _, cut := range cuts {
+		broken = append(broken, cut*2, cut/2) // beside a huge number, adding one changes nothing
+	}
+	return slices.DeleteFunc(append(whole, broken...), func(n float64) bool { return math.IsInf(n, 0) || math.IsNaN(n) })
+}
+
+func numeral(number float64) json.Number {
+	return json.Number(strconv.FormatFloat(number, 'f', -1, 64))
+}
