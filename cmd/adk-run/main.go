@@ -32,6 +32,8 @@ func main() {
 		Flags: slices.Concat([]cli.Flag{
 			modelFlag(),
 			&cli.StringFlag{Name: "journal", Usage: "record the call in `FILE`, for adk-sim record"},
+			&cli.StringFlag{Name: "session", Usage: "save the call as `ID`, and resume it if it was saved before (default: the spec's session_id)"},
+			sessionsFlag(),
 		}, agentFlags()),
 		Formats:     []filter.Format{filter.Lines("text", printEvent)},
 		Action:      converse,
@@ -69,6 +71,15 @@ func converse(run *filter.Run) (err error) {
 			run.Print(event)
 		}
 	}}
+	sessions, err := openSessions(run)
+	if err != nil {
+		return err
+	} else if sessions != nil {
+		defer sessions.Close()
+	}
+	if options.Session, err = openSession(ctx, run, agent, sessions); err != nil {
+		return err
+	}
 	if path := run.String("journal"); path != "" {
 		file, err := createJournal(path, source.path)
 		if err != nil {

@@ -13,6 +13,9 @@ func printEvent(p *filter.Printer, e live.Event) {
 	switch e.Type {
 	case live.EventReady:
 		p.Printf("%s\n", p.Paint(filter.Dim, "(ready, with the model "+e.Model+")"))
+		if e.Session != "" {
+			p.Printf("%s\n", p.Paint(filter.Dim, "(resume it with --session "+e.Session+")"))
+		}
 	case live.EventUser:
 		printSpeech(p, filter.Bold, "user:", e.Text)
 	case live.EventAgent:

@@ -36,6 +36,7 @@ type Agent struct {
 	endpoint *gemini.Endpoint // nil under StreamModel
 	model    gemini.Model
 	bindings *binding.Set
+	sessions *Sessions
 	tools    map[string]*tool
 	sorted   []*tool
 	// results validates what extractors return, by their schema's place in the document.
@@ -54,7 +55,7 @@ func Open(ctx context.Context, program *engine.Program, options Options) (*Agent
 	}
 	options.ToolTimeout = cmp.Or(options.ToolTimeout, binding.DefaultTimeout)
 	a := &Agent{spec: program.Agent(), runtime: cmp.Or(program.Agent().Runtime, &spec.Runtime{}), program: program, options: options}
-	if err := errors.Join(a.chooseModel(), a.compileSkills(), a.compileExtractors()); err != nil {
+	if err := errors.Join(a.chooseModel(), a.compileSkills(), a.compileExtractors(), a.openSessions()); err != nil {
 		return nil, err
 	}
 	if err := a.bind(ctx); err != nil {

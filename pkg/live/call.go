@@ -19,6 +19,7 @@ const maxHeld = 64
 // governor feeds a call to one machine (flow) or to a task runtime (skills).
 type governor interface {
 	start()
+	restore(saved *snapshot) error
 	set(values map[string]any) error
 	command(command *spec.Command) error
 	extracted(results map[string]any) error
@@ -68,6 +69,7 @@ type call struct {
 	link     *link // nil under StreamModel
 	memory   Memory
 	journal  *journal.Writer
+	saver    *saver // nil for a call with no session
 	outbox   *outbox
 
 	inputs <-chan Input // nil once it has ended
@@ -110,18 +112,18 @@ func (a *Agent) Run(ctx context.Context, inputs <-chan Input, options CallOption
 	} else {
 		c.governor = newFlow(c)
 	}
-	c.enqueue(c.begin)
+	c.enqueue(func() { c.begin(options.Session) })
 	c.loop()
 	cancel()
 	return c.end()
 }
 
-func (c *call) begin() {
+func (c *call) begin(session *Session) {
 	if c.agent.endpoint != nil {
 		c.link = newLink()
 	}
 	c.told.starting = true
-	c.governor.start()
+	c.startOrResume(session)
 	if c.connect(); c.err != nil {
 		return
 	}
@@ -129,11 +131,12 @@ func (c *call) begin() {
 	for _, t := range c.agent.sorted {
 		ready.Tools = append(ready.Tools, t.Declaration)
 	}
+	c.announceSession(&ready)
 	c.outbox.release(ready)
 	for _, note := range c.agent.notes {
 		c.warn("%s", note)
 	}
-	c.greet()
+	c.greetOrGoOn()
 }
 
 func (c *call) loop() {
@@ -240,20 +243,27 @@ func (c *call) afterStep() {
 		c.lastStatus = status
 		c.emit(status)
 	}
-	c.checkpoint()
+	c.flushJournal()
+	c.saveSoon()
 }
 
-// checkpoint stores what must outlast a crash. It follows each step, and comes before any commit
-// is sent. If it fails the call ends, and the commit is not sent.
+// checkpoint stores what must outlast a crash, before a commit is sent.
+// If it fails the call ends, and the commit is not sent.
 func (c *call) checkpoint() bool {
+	c.flushJournal()
+	c.save()
+	return c.err == nil && c.ctx.Err() == nil
+}
+
+func (c *call) flushJournal() {
 	if err := c.journal.Flush(!c.open.isEmpty() || len(c.steps) > 0); err != nil && c.err == nil {
 		c.err = fmt.Errorf("writing the journal: %w", err)
 	}
-	return c.err == nil
 }
 
 func (c *call) end() error {
 	c.showSpeech()
+	c.save() // before the end cancels its tasks
 	end := Event{Type: EventEnd, Reason: "input_ended", Unsettled: c.governor.end()}
 	if c.link != nil {
 		c.link.hangUp()

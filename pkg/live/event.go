@@ -10,7 +10,8 @@ type EventType string
 
 // The types of event. Later releases may add more.
 const (
-	// EventReady comes once the model can be spoken to: Model, Instruction and Tools.
+	// EventReady comes once the model can be spoken to: Model, Instruction and Tools and,
+	// for a call with a session, Session, Resumed and Unsettled.
 	EventReady EventType = "ready"
 	// EventUser, EventAgent and EventThought have Text, and EventAudio has Audio.
 	EventUser    EventType = "user"
@@ -63,6 +64,9 @@ type Event struct {
 	Model       string        `json:"model,omitempty"`
 	Instruction string        `json:"instruction,omitempty"`
 	Tools       []Declaration `json:"tools,omitzero"`
+	// Session is the id by which the call can be resumed, and Resumed means that it just has been.
+	Session string `json:"session,omitempty"`
+	Resumed bool   `json:"resumed,omitempty"`
 	// Unsettled names the tools, or the operations, whose outcome was never learnt.
 	Unsettled []string `json:"unsettled,omitempty"`
 

@@ -60,6 +60,7 @@ func (f *flow) dispatch(a *attempt) {
 		f.commits[a.Name] = a
 		if !f.checkpoint() {
 			delete(f.commits, a.Name)
+			f.machine.ToolCancelled(a.Name)
 			return
 		}
 	}
@@ -204,7 +205,11 @@ func (f *flow) compensate(a *attempt) {
 	if name == "" {
 		return
 	}
-	if _, err := f.callUnasked(name, a.Args); err != nil {
+	err := errors.New("its arguments held a redacted value, which the snapshot left out")
+	if a.Args != nil {
+		_, err = f.callUnasked(name, a.Args)
+	}
+	if err != nil {
 		f.emit(Event{Type: EventError, Message: fmt.Sprintf("compensating for '%s' with '%s': %v", a.Name, name, err)})
 		return
 	}

@@ -57,6 +57,8 @@ type CallOptions struct {
 	Journal io.Writer
 	// Memory holds what is known about this caller.
 	Memory Memory
+	// Session keeps the call's snapshot, and resumes it if it has one. Nil means as the spec's runtime says.
+	Session *Session
 }
 
 // ToolFunc runs a tool. Its result may be anything that encoding/json marshals. If it fails when

@@ -58,7 +58,7 @@ type Writer struct {
 	out      *bufio.Writer
 	state    map[string]any
 	sequence uint64
-	mask     *mask
+	mask     *Mask
 	pending  []Entry
 }
 
@@ -67,7 +67,7 @@ type Writer struct {
 func NewWriter(out io.Writer, redacts func(name string) bool) *Writer {
 	w := &Writer{out: bufio.NewWriter(out), state: map[string]any{}}
 	if redacts != nil {
-		w.mask = newMask(redacts)
+		w.mask = NewMask(redacts)
 	}
 	return w
 }

@@ -17,36 +17,37 @@ const Masked = "[redacted"
 // shortest is the least length of a secret that is looked for inside other text.
 const shortest = 3
 
-// mask numbers the secrets of a call. Equivalent values get one number, so a correction
+// Mask numbers the secrets of a call. Equivalent values get one number, so a correction
 // shows as one, and a number gives away nothing, as a hash of a short secret would.
-type mask struct {
+type Mask struct {
 	redacts  func(name string) bool
 	secrets  []any
 	spelling map[string]string // from a secret's letters and digits to its label
 	finder   *regexp.Regexp    // nil when it is out of date
 }
 
-func newMask(redacts func(name string) bool) *mask {
-	return &mask{redacts: redacts, spelling: map[string]string{}}
+// NewMask hides the values of the keys and members for which redacts is true.
+func NewMask(redacts func(name string) bool) *Mask {
+	return &Mask{redacts: redacts, spelling: map[string]string{}}
 }
 
-func (m *mask) apply(entries []Entry) {
+func (m *Mask) apply(entries []Entry) {
 	for _, entry := range entries {
-		m.learn(entry.Key, entry.New)
+		m.Learn(entry.Key, entry.New)
 	}
 	for i := range entries {
 		entry := &entries[i]
-		entry.Old, entry.New = m.hide(entry.Key, entry.Old), m.hide(entry.Key, entry.New)
+		entry.Old, entry.New = m.Hide(entry.Key, entry.Old), m.Hide(entry.Key, entry.New)
 	}
 }
 
-// learn finds the secrets in a value that stands under a name.
-func (m *mask) learn(name string, value any) {
+// Learn finds the secrets in a value that stands under a name.
+func (m *Mask) Learn(name string, value any) {
 	if value != nil && m.redacts(name) {
 		m.learnSpellings(value, m.label(value))
 		return
 	}
-	eachChild(value, m.learn)
+	eachChild(value, m.Learn)
 }
 
 func eachChild(value any, visit func(name string, child any)) {
@@ -62,7 +63,7 @@ func eachChild(value any, visit func(name string, child any)) {
 	}
 }
 
-func (m *mask) label(secret any) string {
+func (m *Mask) label(secret any) string {
 	i := slices.IndexFunc(m.secrets, func(known any) bool { return state.Equivalent(known, secret) })
 	if i < 0 {
 		i, m.secrets = len(m.secrets), append(m.secrets, secret)
@@ -70,7 +71,7 @@ func (m *mask) label(secret any) string {
 	return fmt.Sprintf("%s:%d]", Masked, i+1)
 }
 
-func (m *mask) learnSpellings(secret any, label string) {
+func (m *Mask) learnSpellings(secret any, label string) {
 	if letters := lettersOf(textOf(secret)); len(letters) >= shortest && m.spelling[letters] == "" {
 		m.spelling[letters], m.finder = label, nil
 	}
@@ -94,7 +95,8 @@ func lettersOf(text string) string {
 	}, strings.ToLower(text))
 }
 
-func (m *mask) hide(name string, value any) any {
+// Hide returns a value that stands under a name with its secrets replaced by labels.
+func (m *Mask) Hide(name string, value any) any {
 	if value != nil && m.redacts(name) {
 		return m.label(value)
 	}
@@ -102,13 +104,13 @@ func (m *mask) hide(name string, value any) any {
 	case map[string]any:
 		hidden := make(map[string]any, len(value))
 		for name, member := range value {
-			hidden[m.scrub(name)] = m.hide(name, member)
+			hidden[m.scrub(name)] = m.Hide(name, member)
 		}
 		return hidden
 	case []any:
 		hidden := make([]any, len(value))
 		for i, element := range value {
-			hidden[i] = m.hide("", element)
+			hidden[i] = m.Hide("", element)
 		}
 		return hidden
 	}
@@ -119,7 +121,7 @@ func (m *mask) hide(name string, value any) any {
 }
 
 // scrub replaces secrets within text, in any case and however they are spaced or punctuated.
-func (m *mask) scrub(text string) string {
+func (m *Mask) scrub(text string) string {
 	if len(m.spelling) == 0 || text == "" {
 		return text
 	}
@@ -137,7 +139,7 @@ func (m *mask) scrub(text string) string {
 func finder(spellings []string) *regexp.Regexp {
 	const (
 		gap     = `(?:[^\pL\pN\pM]|%[0-9a-f]{2}){0,3}` // %20 and the like, as in a URL that an error quotes
-		longest = 256                                   // the start of a longer secret is enough to spoil it
+		longest = 256                                  // the start of a longer secret is enough to spoil it
 	)
 	slices.SortFunc(spellings, func(a, b string) int { return len(b) - len(a) })
 	for i, spelling := range spellings {

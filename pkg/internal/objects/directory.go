@@ -19,7 +19,10 @@ import (
 
 // directory is a Store that the first write creates. It goes through os.Root, so
 // not even a symbolic link leads out of it.
-type directory string
+type directory struct {
+	path  string
+	umask fs.FileMode
+}
 
 const (
 	// lockFile makes comparing and renaming one step. The system frees it when its holder dies.
@@ -42,7 +45,7 @@ func (d directory) read(ctx context.Context, key string) ([]byte, Info, error) {
 	if err := errors.Join(ctx.Err(), checkKey(key)); err != nil {
 		return nil, Info{}, err
 	}
-	root, err := os.OpenRoot(string(d))
+	root, err := os.OpenRoot(d.path)
 	if err != nil {
 		return nil, Info{}, err
 	}
@@ -73,17 +76,17 @@ func (d directory) Put(ctx context.Context, key string, data []byte, old Revisio
 	if err := errors.Join(ctx.Err(), checkWrite(key, data)); err != nil {
 		return Info{}, err
 	}
-	if err := os.MkdirAll(string(d), 0o777); err != nil {
+	if err := os.MkdirAll(d.path, 0o777&^d.umask); err != nil {
 		return Info{}, err
 	}
-	root, err := os.OpenRoot(string(d))
+	root, err := os.OpenRoot(d.path)
 	if err != nil {
 		return Info{}, err
 	}
 	defer root.Close()
 	draft := path.Join(path.Dir(key), draftPrefix+rand.Text())
 	defer func() { _ = root.Remove(draft) }() // gone already, if all went well
-	if err := writeDraft(root, draft, data); err != nil {
+	if err := d.writeDraft(root, draft, data); err != nil {
 		return Info{}, err
 	}
 	info, err := d.publish(root, draft, key, old)
@@ -93,11 +96,11 @@ func (d directory) Put(ctx context.Context, key string, data []byte, old Revisio
 	return info, err
 }
 
-func writeDraft(root *os.Root, draft string, data []byte) error {
-	if err := root.MkdirAll(path.Dir(draft), 0o777); err != nil {
+func (d directory) writeDraft(root *os.Root, draft string, data []byte) error {
+	if err := root.MkdirAll(path.Dir(draft), 0o777&^d.umask); err != nil {
 		return err
 	}
-	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&^d.umask)
 	if err != nil {
 		return err
 	}
@@ -106,7 +109,7 @@ func writeDraft(root *os.Root, draft string, data []byte) error {
 }
 
 func (d directory) publish(root *os.Root, draft, key string, old Revision) (Info, error) {
-	unlock, err := lockedfile.MutexAt(filepath.Join(string(d), lockFile)).Lock()
+	unlock, err := lockedfile.MutexAt(filepath.Join(d.path, lockFile)).Lock()
 	if err != nil {
 		return Info{}, err
 	}
@@ -162,7 +165,7 @@ func (d directory) List(ctx context.Context, prefix string) ([]string, error) {
 }
 
 func (d directory) entries(name string) ([]fs.DirEntry, error) {
-	folder, err := os.OpenInRoot(string(d), name)
+	folder, err := os.OpenInRoot(d.path, name)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,17 @@ func Open(location string) (Store, error) {
 	if path == "" || !isURI && scheme.MatchString(path) {
 		return nil, errors.New("use a directory, file://PATH or gs://BUCKET[/PREFIX]")
 	}
-	return directory(path), nil
+	return directory{path: path}, nil
+}
+
+// OpenPrivate is Open, but the files and folders that it creates are for their owner alone.
+func OpenPrivate(location string) (Store, error) {
+	store, err := Open(location)
+	if d, isDirectory := store.(directory); isDirectory {
+		d.umask = 0o077
+		return d, nil
+	}
+	return store, err
 }
 
 func checkKey(key string) error {

@@ -1,0 +1,173 @@
+package live
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/journal"
+	"github.com/adk/adk/pkg/jsondoc"
+)
+
+const (
+	snapshotFormat = 1
+	saveTimeout    = 20 * time.Second
+)
+
+// snapshot is a stored format: docs/sessions.md describes it.
+type snapshot struct {
+	Format int    `json:"format"`
+	Agent  string `json:"agent"`
+	Source string `json:"source,omitempty"`
+	User   string `json:"user,omitempty"`
+
+	Engine json.RawMessage `json:"engine,omitempty"`
+	Tasks  json.RawMessage `json:"tasks,omitempty"`
+	// Commits were sent, and have no known outcome.
+	Commits []savedCommit `json:"commits,omitempty"`
+
+	Turns      int         `json:"turns"`
+	Transcript []savedTurn `json:"transcript,omitempty"`
+	Open       savedTurn   `json:"open,omitzero"`
+	// Unheard means that the caller had spoken, and the words are not here to be read.
+	Unheard bool `json:"unheard,omitempty"`
+}
+
+type savedCommit struct {
+	Tool      string `json:"tool"`
+	ID        string `json:"id"`
+	ResultKey string `json:"result_key,omitempty"`
+	// Args is null if it held a redacted value.
+	Args map[string]any `json:"args"`
+}
+
+type savedTurn struct {
+	engine.Exchange
+	Notes []string `json:"notes,omitempty"`
+}
+
+func decodeSnapshot(text []byte) (*snapshot, error) {
+	var saved snapshot
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	switch err := decoder.Decode(&saved); {
+	case saved.Format > snapshotFormat:
+		return nil, fmt.Errorf("its snapshot has format %d, and this release reads format %d", saved.Format, snapshotFormat)
+	case err != nil:
+		return nil, fmt.Errorf("its snapshot is damaged: %w", err)
+	case saved.Format != snapshotFormat:
+		return nil, errors.New("its file is not a snapshot that adk wrote")
+	}
+	return &saved, nil
+}
+
+// saver is a call's hold on its session.
+type saver struct {
+	*Session
+	mask    *journal.Mask // nil unless the spec redacts
+	written []byte
+	at      time.Time
+	// later means that a save is scheduled, and failed that the call is ending for want of one.
+	later, failed bool
+}
+
+// saveSoon keeps the snapshot current. Steps that are queued hold a turn that it would miss.
+func (c *call) saveSoon() {
+	s := c.saver
+	if s == nil || s.later || len(c.steps) > 0 {
+		return
+	}
+	wait := s.sessions.spacing - time.Since(s.at)
+	if wait <= 0 {
+		c.save()
+		return
+	}
+	s.later = true
+	c.spawn(func() func() {
+		time.Sleep(wait)
+		return func() { s.later = false }
+	})
+}
+
+// save stores the snapshot if it has changed. A failure ends the call.
+func (c *call) save() {
+	s := c.saver
+	if s == nil || s.failed {
+		return
+	}
+	text, err := c.snapshot()
+	if err == nil && !bytes.Equal(text, s.written) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(c.ctx), saveTimeout)
+		defer cancel()
+		if c.ctx.Err() == nil {
+			c.await(func() { err = s.write(ctx, text) })
+		} else {
+			err = s.write(ctx, text)
+		}
+		s.written, s.at = text, time.Now()
+	}
+	if s.failed = err != nil; s.failed && (c.err == nil || errors.Is(c.err, context.Canceled)) {
+		c.err = fmt.Errorf("saving the session '%s': %w", s.ID, err)
+	}
+}
+
+func (c *call) snapshot() (text []byte, err error) {
+	saved := snapshot{Format: snapshotFormat, Agent: c.agent.spec.Name, Source: c.saver.Source, User: c.saver.User, Turns: c.turns}
+	if c.tasks != nil {
+		saved.Tasks, err = c.tasks.Snapshot()
+	} else {
+		saved.Engine, err = redactedSnapshot(c.machine, c.saver.mask)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.commits)) {
+		a := c.commits[name]
+		commit := savedCommit{Tool: name, ID: a.ID, ResultKey: a.resultKey}
+		if !conceals(c.saver.mask, "", a.Args) {
+			commit.Args = a.Args
+		}
+		saved.Commits = append(saved.Commits, commit)
+	}
+	// Speech can spell a secret in ways that no mask would find, so a spec that redacts keeps none.
+	if c.saver.mask != nil {
+		saved.Unheard = c.open.User != "" || len(c.steps) > 0
+		return json.Marshal(saved)
+	}
+	for _, t := range c.transcript {
+		saved.Transcript = append(saved.Transcript, savedTurn{t.Exchange, t.Notes})
+	}
+	saved.Open, saved.Unheard = savedTurn{c.open.Exchange, c.open.Notes}, len(c.steps) > 0
+	return json.Marshal(saved)
+}
+
+// redactedSnapshot leaves out each key that is redacted, or that holds a redacted value.
+func redactedSnapshot(machine *engine.Machine, mask *journal.Mask) ([]byte, error) {
+	if mask == nil {
+		return machine.Snapshot(nil)
+	}
+	state, results := machine.State(), map[string]any{}
+	mask.Learn("", state)
+	for key, value := range state {
+		if strings.HasPrefix(key, "idempotency:") { // without it, a repeat would run
+			results[key] = mask.Hide("", value)
+		}
+	}
+	machine = machine.Clone()
+	machine.Set(results)
+	return machine.Snapshot(func(key string) bool {
+		_, isResult := results[key]
+		return !isResult && (conceals(mask, key, state[key]) || conceals(mask, key, true))
+	})
+}
+
+func conceals(mask *journal.Mask, name string, value any) bool {
+	return mask != nil && !jsondoc.Equal(mask.Hide(name, value), value)
+}
