@@ -27,6 +27,7 @@ func main() {
 			"adk-run agent.json --format text",
 			`echo '{"user":"A table for two, please"}' | adk-run agent.json --jq 'select(.type == "agent").text'`,
 			"adk-run agent.json --model stdin --journal call.ndjson < events.ndjson",
+			"adk-run agent.json --audio-in question.wav --audio-out answer.wav --memory callers.db --user ann",
 			"adk-run --bundle booking:prod --allow-env BOOKING_TOKEN",
 		},
 		Flags: slices.Concat([]cli.Flag{
@@ -34,7 +35,7 @@ func main() {
 			&cli.StringFlag{Name: "journal", Usage: "record the call in `FILE`, for adk-sim record"},
 			&cli.StringFlag{Name: "session", Usage: "save the call as `ID`, and resume it if it was saved before (default: the spec's session_id)"},
 			sessionsFlag(),
-		}, agentFlags()),
+		}, audioFlags(), memoryFlags(), agentFlags()),
 		Formats:     []filter.Format{filter.Lines("text", printEvent)},
 		Action:      converse,
 		Subcommands: []*filter.Command{callCommand},
@@ -65,7 +66,10 @@ func converse(run *filter.Run) (err error) {
 		return err
 	}
 	defer agent.Close()
-	chat := isChat(run)
+	if err := checkAudioFlags(run, agent, source.path); err != nil {
+		return err
+	}
+	chat := isChat(run) && run.String("audio-in") == "" // spoken words are not on the screen yet
 	options := live.CallOptions{OnEvent: func(event live.Event) {
 		if !chat || event.Type != live.EventUser {
 			run.Print(event)
@@ -80,6 +84,11 @@ func converse(run *filter.Run) (err error) {
 	if options.Session, err = openSession(ctx, run, agent, sessions); err != nil {
 		return err
 	}
+	release, err := attachMemory(ctx, run, agent, &options)
+	if err != nil {
+		return err
+	}
+	defer release()
 	if path := run.String("journal"); path != "" {
 		file, err := createJournal(path, source.path)
 		if err != nil {
@@ -88,7 +97,7 @@ func converse(run *filter.Run) (err error) {
 		defer file.Close()
 		options.Journal = file
 	}
-	if err = agent.Run(ctx, readInputs(run, chat), options); err != nil && ctx.Err() != nil {
+	if err = runWithAudio(ctx, run, agent, options); err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
 	return err

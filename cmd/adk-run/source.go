@@ -33,6 +33,7 @@ func agentFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "allow-env", Usage: "let HTTP bindings read {env.`NAME`}; may be repeated"},
 		&cli.StringFlag{Name: "tools-dir", Usage: "start MCP commands in `DIR` (default: the spec's directory)"},
 		&cli.DurationFlag{Name: "tool-timeout", Usage: "give up on a tool after `DURATION`", DefaultText: "30s"},
+		&cli.StringFlag{Name: "denoise-command", Usage: "for runtime.audio.denoise, pipe raw 16 kHz PCM through `COMMAND`", DefaultText: "ffmpeg"},
 		&cli.StringFlag{Name: "bundle", Usage: "run the stored version `REF`, such as booking:prod, in place of SPEC"},
 		&cli.StringFlag{Name: "store", Usage: "find bundles in `STORE` (default: $ADK_BUNDLES, or ./bundles)"},
 		filter.Switch("allow-mocks", "run a bundle although a commit tool is still a mock"),
@@ -83,6 +84,7 @@ func (s source) options(run *filter.Run, model string) live.Options {
 	options := live.Options{
 		Model: model, Sandbox: run.Bool("sandbox"), AllowEnv: run.StringSlice("allow-env"),
 		ToolsDir: run.String("tools-dir"), ToolTimeout: run.Duration("tool-timeout"),
+		DenoiseCommand: strings.Fields(run.String("denoise-command")),
 	}
 	if s.ref == "" {
 		if options.ToolsDir == "" {

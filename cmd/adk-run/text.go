@@ -20,6 +20,8 @@ func printEvent(p *filter.Printer, e live.Event) {
 		printSpeech(p, filter.Bold, "user:", e.Text)
 	case live.EventAgent:
 		printSpeech(p, filter.Cyan, "agent:", e.Text)
+	case live.EventInterrupted:
+		p.Printf("%s\n", p.Paint(filter.Dim, "(interrupted)"))
 	case live.EventToolResult:
 		if *e.OK {
 			p.Printf("  %s %s: %s\n", p.Paint(filter.Green, "ran"), e.Name, jsondoc.Compact(e.Result))

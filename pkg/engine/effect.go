@@ -72,6 +72,9 @@ func (m *Machine) change(values map[string]any) (changed bool) {
 
 func (m *Machine) fillState(placeholder string) string {
 	if key, ok := strings.CutPrefix(strings.TrimSpace(placeholder), "state."); ok {
+		if m.program.Redacts(key) && m.lookup(key).Present() {
+			return "[redacted]" // the note is meant for storage
+		}
 		return m.lookup(key).Text()
 	}
 	return ""

@@ -35,6 +35,7 @@ type Agent struct {
 
 	endpoint *gemini.Endpoint // nil under StreamModel
 	model    gemini.Model
+	denoise  []string
 	bindings *binding.Set
 	sessions *Sessions
 	tools    map[string]*tool
@@ -95,6 +96,7 @@ func (a *Agent) chooseModel() (err error) {
 
 func (a *Agent) bind(ctx context.Context) (err error) {
 	options, refused := a.options, false
+	a.findDenoiser()
 	limits := binding.Options{Dir: options.ToolsDir, AllowEnv: options.AllowEnv, Timeout: options.ToolTimeout}
 	if options.Sandbox {
 		limits.Sandbox = binding.SandboxFromEnv()

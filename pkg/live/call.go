@@ -85,6 +85,7 @@ type call struct {
 	requests   requests
 	told       told
 	pace       pace
+	voice      voice
 	lastStatus Event
 }
 
@@ -96,7 +97,7 @@ func (a *Agent) Run(ctx context.Context, inputs <-chan Input, options CallOption
 	ticker := time.NewTicker(tickInterval)
 	defer ticker.Stop()
 	c := &call{
-		agent: a, ctx: ctx, inputs: inputs, memory: options.Memory, outbox: newOutbox(options.OnEvent, a.runtime),
+		agent: a, ctx: ctx, inputs: inputs, memory: a.callMemory(options.Memory), outbox: newOutbox(options.OnEvent, a.runtime),
 		finished: make(chan func()), ticks: ticker.C, open: &turn{}, pace: newPace(),
 	}
 	c.commits = map[string]*attempt{}
@@ -156,7 +157,7 @@ func (c *call) loop() {
 				c.emit(Event{Type: EventError, Message: err.Error()})
 			}
 			c.afterStep()
-		case c.inputs == nil && len(c.held) == 0 && c.background == 0 && c.attentive() && !c.pace.lingering():
+		case c.inputs == nil && len(c.held) == 0 && c.background == 0 && c.attentive() && !c.pace.lingering() && !c.awaitsSpokenReply():
 			return
 		default:
 			c.wait(nil)
@@ -175,7 +176,7 @@ func (c *call) wait(done <-chan struct{}) bool {
 	if c.link != nil {
 		frames = c.link.frames
 	}
-	if len(c.held) >= maxHeld || len(c.held) > 0 && c.link == nil {
+	if len(c.held) >= maxHeld || len(c.held) > 0 && c.link == nil || c.link != nil && c.link.conn == nil {
 		inputs = nil
 	}
 	select {
@@ -187,7 +188,8 @@ func (c *call) wait(done <-chan struct{}) bool {
 		switch {
 		case !more:
 			c.inputs = nil
-		case in.Audio != nil && c.link != nil && c.link.conn != nil:
+			c.endSound()
+		case in.Audio != nil && c.link != nil:
 			c.microphone(in.Audio)
 		default:
 			c.held = append(c.held, in)
@@ -262,6 +264,9 @@ func (c *call) flushJournal() {
 }
 
 func (c *call) end() error {
+	if c.voice.filter != nil {
+		_, _ = c.voice.filter.Close()
+	}
 	c.showSpeech()
 	c.save() // before the end cancels its tasks
 	end := Event{Type: EventEnd, Reason: "input_ended", Unsettled: c.governor.end()}

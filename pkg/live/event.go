@@ -18,6 +18,8 @@ const (
 	EventAgent   EventType = "agent"
 	EventThought EventType = "thought"
 	EventAudio   EventType = "audio"
+	// EventInterrupted says that the caller has cut in: drop the Audio that has not been played.
+	EventInterrupted EventType = "interrupted"
 	// EventToolResult has ID, Name, Args, OK, and Result or Error.
 	EventToolResult EventType = "tool_result"
 	// EventToolRefused has ID, Name, Args and Reason. Nothing ran.

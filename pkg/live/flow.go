@@ -23,6 +23,7 @@ type flow struct {
 	nudge        string
 	phaseChanged bool
 	timed        bool // a pattern counts seconds
+	slots        memorySlots
 }
 
 func newFlow(c *call) *flow {
@@ -43,6 +44,7 @@ func (f *flow) apply(origin string, effects []engine.Effect) {
 		f.journal.State(origin, f.machine.State())
 	}
 	f.told.stale = true
+	f.noteSecrets()
 	for _, effect := range effects {
 		switch effect.Kind {
 		case engine.Context, engine.Prompt, engine.Speak:
@@ -62,9 +64,6 @@ func (f *flow) apply(origin string, effects []engine.Effect) {
 func (f *flow) start() {
 	f.apply(journal.ByEngine, f.machine.Start())
 	f.phaseChanged = false
-	if f.agent.spec.Memory != nil && f.memory == nil {
-		f.warn("%v", errNoMemory)
-	}
 	f.fillSlots(f.recall())
 	f.latch()
 }
@@ -163,7 +162,7 @@ func (f *flow) elapse(elapsed time.Duration) {
 	}
 }
 
-func (f *flow) busy() bool          { return false }
+func (f *flow) busy() bool          { return f.link == nil && len(f.slots.queue) > 0 }
 func (f *flow) timing() spec.Timing { return f.machine.Timing() }
 func (f *flow) status() Event       { return Event{Type: EventStatus, Status: new(f.machine.Status())} }
 func (f *flow) end() []string       { return slices.Sorted(maps.Keys(f.commits)) }

@@ -177,6 +177,9 @@ func (c *call) reconnect() {
 		}
 	}
 	// The reply that was cut off will be given again, whole.
+	if c.pace.speaking {
+		c.silence()
+	}
 	c.open.Agent, c.open.agentShown, c.open.generated = "", 0, false
 	c.pace.speaking, c.pace.callerSpeaking = false, false
 	if len(history) > 0 {

@@ -2,19 +2,15 @@ package live
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
+	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
 
-var errNoMemory = errors.New("the spec uses memory, and this call has none")
-
 func memoryTool(memory Memory, name string) ToolFunc {
 	return func(ctx context.Context, args, _ map[string]any) (any, error) {
-		switch {
-		case memory == nil:
-			return nil, errNoMemory
-		case name == spec.RecallTool:
+		if name == spec.RecallTool {
 			return memory.Recall(ctx, args)
 		}
 		return memory.Manage(ctx, args)
@@ -26,7 +22,10 @@ type memoryChange func(context.Context, Memory) error
 
 func remembering(statement string) memoryChange {
 	return func(ctx context.Context, memory Memory) error {
-		_, err := memory.Manage(ctx, map[string]any{"operation": "remember", "statement": statement})
+		result, err := memory.Manage(ctx, map[string]any{"operation": "remember", "statement": statement})
+		if fields, _ := result.(map[string]any); fields["status"] == "refused" {
+			return fmt.Errorf("a 'remember' effect was refused: %v", fields["message"])
+		}
 		return err
 	}
 }
@@ -38,7 +37,7 @@ func ingesting(utterance string) memoryChange {
 // readSlots makes a change, which may be nil, and returns the slots' values by state key.
 // It is safe on any goroutine.
 func (c *call) readSlots(section *spec.Memory, change memoryChange) (map[string]any, error) {
-	if section == nil || c.memory == nil {
+	if section == nil {
 		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, c.agent.options.ToolTimeout)
@@ -70,29 +69,62 @@ func (f *flow) recall() (slots map[string]any, err error) {
 	return slots, err
 }
 
+// memorySlots is a flow's dealings with memory.
+type memorySlots struct {
+	// queue holds the change that is being made and those that wait, so that they keep their order.
+	queue []memoryChange
+	// owned holds what memory wrote, for as long as nothing else has changed it.
+	owned map[string]any
+}
+
 // consultMemory is readSlots beside the call.
 func (f *flow) consultMemory(change memoryChange) {
-	if f.agent.spec.Memory == nil || f.memory == nil {
+	if f.agent.spec.Memory == nil {
 		return
 	}
+	if f.slots.queue = append(f.slots.queue, change); len(f.slots.queue) == 1 {
+		f.consultNext()
+	}
+}
+
+func (f *flow) consultNext() {
+	change := f.slots.queue[0]
 	f.spawn(func() func() {
 		slots, err := f.readSlots(f.agent.spec.Memory, change)
-		return func() { f.fillSlots(slots, err) }
+		return func() {
+			f.fillSlots(slots, err)
+			if f.slots.queue = f.slots.queue[1:]; len(f.slots.queue) > 0 {
+				f.consultNext()
+			}
+		}
 	})
 }
 
-// fillSlots writes only the keys that are absent.
+// fillSlots never replaces what the caller, a tool or a default has put there. What memory
+// itself wrote follows memory, so a fact that is corrected or forgotten does not linger in state.
 func (f *flow) fillSlots(slots map[string]any, err error) {
 	if err != nil {
 		f.warn("memory: %v", err)
 		return
 	}
-	for key := range slots {
-		if _, present := f.machine.Lookup(key); present {
-			delete(slots, key)
+	owned, changed := map[string]any{}, map[string]any{}
+	var forgotten []string
+	for key, written := range f.slots.owned {
+		if now, _ := f.machine.Lookup(key); !jsondoc.Equal(now, written) {
+			delete(f.slots.owned, key)
+		} else if slots[key] == nil {
+			forgotten = append(forgotten, key)
 		}
 	}
-	if len(slots) > 0 {
-		f.apply("memory", f.machine.Set(slots))
+	for key, value := range slots {
+		if _, present := f.machine.Lookup(key); present && f.slots.owned[key] == nil {
+			continue
+		}
+		if owned[key] = value; value != f.slots.owned[key] {
+			changed[key] = value
+		}
+	}
+	if f.slots.owned = owned; len(changed)+len(forgotten) > 0 {
+		f.apply("memory", f.machine.Replace(changed, forgotten))
 	}
 }

@@ -39,6 +39,9 @@ type Options struct {
 	RefuseMockCommits bool
 	// ToolTimeout limits one tool call. Zero means 30 seconds.
 	ToolTimeout time.Duration
+	// DenoiseCommand is the program and arguments for runtime.audio.denoise. It reads and writes
+	// raw mono 16-bit PCM at 16 kHz. Nil means ffmpeg.
+	DenoiseCommand []string
 
 	// Tools take the place of the bindings of declared tools. A skill's tool is named SKILL__TOOL.
 	Tools map[string]ToolFunc
@@ -55,7 +58,7 @@ type CallOptions struct {
 	OnEvent func(Event)
 	// Journal receives the call's record.
 	Journal io.Writer
-	// Memory holds what is known about this caller.
+	// Memory holds what is known about this caller: see Agent.Memory. Nil means a store that ends with the call.
 	Memory Memory
 	// Session keeps the call's snapshot, and resumes it if it has one. Nil means as the spec's runtime says.
 	Session *Session

@@ -45,6 +45,7 @@ func milliseconds(ms uint64) time.Duration {
 // tick acts on the passing of time. It may come in the middle of a step, so it queues what it does.
 func (c *call) tick(now time.Time) {
 	c.cueFiller(now)
+	c.noticePause(now)
 	if len(c.steps) > 0 || c.requests.inline != nil || c.link != nil && c.link.conn == nil {
 		return
 	}

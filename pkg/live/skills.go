@@ -37,11 +37,7 @@ func newSkills(c *call) *skills {
 	}
 }
 
-func (s *skills) start() {
-	if s.memory == nil && slices.ContainsFunc(s.agent.spec.Skills, func(skill spec.Skill) bool { return skill.Memory != nil }) {
-		s.warn("%v", errNoMemory)
-	}
-}
+func (s *skills) start() {}
 
 func (s *skills) set(map[string]any) error {
 	return errors.New("a spec with skills has no state of its own to set: start or revise a task with a command")

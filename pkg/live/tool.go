@@ -173,7 +173,7 @@ func (a *Agent) CallTool(ctx context.Context, name string, args, seed map[string
 	if err := a.vet(t, ToolCall{Name: name, Args: args}, machine.State); err != nil {
 		return nil, err
 	}
-	result, err := a.execute(ctx, t, nil, args, machine.State())
+	result, err := a.execute(ctx, t, a.callMemory(nil), args, machine.State())
 	if err != nil {
 		return &ToolReport{Error: err.Error(), State: machine.State()}, nil
 	}

@@ -74,6 +74,7 @@ func (c *call) showSpeech() {
 
 func (c *call) interrupt() {
 	c.open.interrupted = true
+	c.silence()
 	c.showSpeech()
 	c.cancelInline()
 	c.enqueue(c.governor.interrupted)

@@ -49,6 +49,13 @@ func newRun(name string) *Run {
 	}
 }
 
+// PrintToStderr leaves stdout to the command, for bytes that are not results. Call it before printing.
+func (r *Run) PrintToStderr() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stdout.Reset(os.Stderr)
+}
+
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func (r *Run) configure(command *Command, variables map[string]any) (err error) {

@@ -24,6 +24,14 @@ var providerVariables = []string{
 	"GEMINI_API_KEY", "GOOGLE_GENAI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_ACCESS_TOKEN", "GOOGLE_APPLICATION_CREDENTIALS",
 }
 
+// Environ is the environment for a program that a call starts.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(providerVariables, strings.ToUpper(name))
+	})
+}
+
 func isURL(entry string) bool {
 	return strings.HasPrefix(entry, "http://") || strings.HasPrefix(entry, "https://")
 }
@@ -106,10 +114,7 @@ func (s *Set) connect(ctx context.Context, entry string) (*mcp.ClientSession, er
 	var complaints tail
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir, command.Stderr, command.WaitDelay = s.options.Dir, &complaints, time.Second
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(providerVariables, strings.ToUpper(name))
-	})
+	command.Env = Environ()
 	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: command, TerminateDuration: time.Second}, nil)
 	if text := complaints.String(); err != nil && text != "" {
 		return nil, fmt.Errorf("%w; it printed: %s", err, text)

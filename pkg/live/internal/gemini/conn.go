@@ -172,6 +172,18 @@ func (c *Conn) Audio(pcm []byte) {
 	c.send(object{"realtimeInput": object{"audio": Blob{"audio/pcm;rate=16000", pcm}}})
 }
 
+// EndAudio says that the microphone is off. It is for sessions in which the server detects speech.
+func (c *Conn) EndAudio() { c.send(object{"realtimeInput": object{"audioStreamEnd": true}}) }
+
+// Activity marks the start or the end of the caller's speech, in sessions in which the server does not detect it.
+func (c *Conn) Activity(speaking bool) {
+	edge := "activityEnd"
+	if speaking {
+		edge = "activityStart"
+	}
+	c.send(object{"realtimeInput": object{edge: object{}}})
+}
+
 // Respond answers calls, in one message.
 func (c *Conn) Respond(responses []Response) {
 	var message struct {

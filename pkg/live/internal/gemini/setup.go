@@ -59,6 +59,8 @@ func (e *Endpoint) setup(s Session) object {
 	}
 	if s.Agent.Modality == "audio" {
 		generation["speechConfig"] = object{"voiceConfig": object{"prebuiltVoiceConfig": object{"voiceName": cmp.Or(s.Agent.Voice, "Puck")}}}
+	}
+	if s.Agent.Modality == "audio" || runtime.Audio != nil || runtime.VAD != nil { // a call that answers in text may still listen
 		setup["realtimeInputConfig"] = realtimeConfig(runtime)
 	}
 	return object{"setup": setup}
@@ -87,6 +89,10 @@ func thinkingConfig(model Model, runtime *spec.Runtime) object {
 
 func realtimeConfig(runtime *spec.Runtime) object {
 	config := object{"activityHandling": "START_OF_ACTIVITY_INTERRUPTS", "turnCoverage": "TURN_INCLUDES_ONLY_ACTIVITY"}
+	if runtime.Audio != nil && runtime.Audio.Authority == "client" {
+		config["automaticActivityDetection"] = object{"disabled": true}
+		return config
+	}
 	vad := runtime.VAD
 	if vad == nil {
 		return config

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/adk/adk/pkg/internal/journal"
 )
 
 const (
@@ -90,7 +92,7 @@ func (m *Memory) ask(ctx context.Context, utterance string) (found []finding, er
 	for _, item := range items[:min(len(items), maxFound)] {
 		fields, _ := item.(map[string]any)
 		f := readFinding(fields)
-		secret := slices.ContainsFunc(m.Secrets, func(name string) bool { return sameWords(name, f.Predicate) })
+		secret := strings.Contains(f.Statement, journal.Masked) || slices.ContainsFunc(m.Secrets, func(name string) bool { return sameWords(name, f.Predicate) })
 		if f.Statement != "" && !f.tooLong() && !secret {
 			found = append(found, f)
 		}
