@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,10 +45,16 @@ func checkAudioFlags(run *filter.Run, agent *live.Agent, specPath string) error 
 	case slices.Contains(encodedNames, extension(out)):
 		return filter.Usagef("--audio-out writes WAV or raw PCM, so name it .wav or .pcm")
 	}
-	written, err := os.Stat(out)
-	for _, path := range []string{specPath, in, run.String("memory"), run.String("journal")} {
+	return cmp.Or(
+		checkOverwrite(run, "audio-out", specPath, in, run.String("memory"), run.String("journal")),
+		checkOverwrite(run, "journal", in, run.String("memory")))
+}
+
+func checkOverwrite(run *filter.Run, flag string, others ...string) error {
+	written, err := os.Stat(run.String(flag))
+	for _, path := range others {
 		if other, _ := os.Stat(path); err == nil && written.Mode().IsRegular() && os.SameFile(written, other) {
-			return filter.Usagef("--audio-out would overwrite %s", path)
+			return filter.Usagef("--%s would overwrite %s", flag, path)
 		}
 	}
 	return nil
@@ -86,17 +93,20 @@ func runWithAudio(ctx context.Context, run *filter.Run, agent *live.Agent, optio
 
 // mergeInputs ends when the sound and the events both have, except that nobody waits for a terminal.
 func mergeInputs(ctx context.Context, run *filter.Run, fail func(error)) (<-chan live.Input, error) {
-	path, sound := run.String("audio-in"), os.Stdin
+	path := run.String("audio-in")
 	if path == "" {
 		return readInputs(run, isChat(run)), nil
+	}
+	microphone := sync.OnceValues(func() (*live.Microphone, error) { return openMicrophone(path) })
+	// A file is judged before the call begins. A pipe may stay empty until the agent has spoken.
+	if info, err := os.Stat(path); path != filter.Stdin && (err != nil || info.Mode().IsRegular()) {
+		if _, err := microphone(); err != nil {
+			return nil, err
+		}
 	}
 	inputs, soundEnded := make(chan live.Input), make(chan struct{})
 	var feeding sync.WaitGroup
 	if path != filter.Stdin {
-		var err error
-		if sound, err = os.Open(path); err != nil {
-			return nil, err
-		}
 		var stop <-chan struct{}
 		if term.IsTerminal(int(os.Stdin.Fd())) {
 			stop = soundEnded
@@ -104,10 +114,11 @@ func mergeInputs(ctx context.Context, run *filter.Run, fail func(error)) (<-chan
 		feeding.Go(func() { forward(readInputs(run, isChat(run)), inputs, stop) })
 	}
 	go func() {
-		defer sound.Close()
-		if err := live.FeedAudio(ctx, sound, inputs); errors.Is(err, live.ErrAudioFormat) {
-			fail(filter.Problemf("%s: %w", path, err))
-		} else if err != nil {
+		sound, err := microphone()
+		if err == nil {
+			err = sound.Feed(ctx, inputs)
+		}
+		if err != nil {
 			fail(err)
 		}
 		close(soundEnded)
@@ -115,6 +126,20 @@ func mergeInputs(ctx context.Context, run *filter.Run, fail func(error)) (<-chan
 		close(inputs)
 	}()
 	return inputs, nil
+}
+
+// openMicrophone leaves its file open until the process ends.
+func openMicrophone(path string) (microphone *live.Microphone, err error) {
+	file := os.Stdin
+	if path != filter.Stdin {
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+	}
+	if microphone, err = live.NewMicrophone(file); errors.Is(err, live.ErrAudioFormat) {
+		return nil, filter.Problemf("%s: %w", path, err)
+	}
+	return microphone, err
 }
 
 func forward(from <-chan live.Input, to chan<- live.Input, stop <-chan struct{}) {

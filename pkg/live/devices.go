@@ -9,17 +9,25 @@ import (
 	"github.com/adk/adk/pkg/live/internal/audio"
 )
 
-// ErrAudioFormat is wrapped by FeedAudio when it is given sound in another format.
+// ErrAudioFormat is wrapped by NewMicrophone when it is given sound in another format.
 var ErrAudioFormat = audio.ErrFormat
 
-// FeedAudio sends a stream of mono 16-bit PCM at 16 kHz, raw or WAV, to a call's inputs, no faster
-// than it would be spoken. It returns at the end of the stream, and does not close inputs.
-func FeedAudio(ctx context.Context, stream io.Reader, inputs chan<- Input) error {
+// Microphone is a stream of the caller's sound.
+type Microphone struct{ samples io.Reader }
+
+// NewMicrophone takes mono 16-bit little-endian PCM at 16 kHz, raw or WAV. It waits for the first bytes.
+func NewMicrophone(stream io.Reader) (*Microphone, error) {
 	samples, err := audio.Decode(stream)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return audio.Feed(ctx, samples, time.Now(), func(pcm []byte) {
+	return &Microphone{samples}, nil
+}
+
+// Feed sends the sound to a call's inputs, no faster than it would be spoken. It returns at the
+// end of the stream, and does not close inputs.
+func (m *Microphone) Feed(ctx context.Context, inputs chan<- Input) error {
+	return audio.Feed(ctx, m.samples, time.Now(), func(pcm []byte) {
 		select {
 		case inputs <- Input{Audio: pcm}:
 		case <-ctx.Done():

@@ -60,11 +60,9 @@ func (m *Memory) wasForgotten(f finding) bool {
 // label finds out what a statement says. The first finding has the statement's own words.
 func (m *Memory) label(ctx context.Context, statement string) []finding {
 	note := finding{Fact: Fact{Statement: statement, Kind: "note"}}
-	if name, value, _ := strings.Cut(statement, ":"); tidy(value) != "" {
-		if i := slices.IndexFunc(m.Slots, func(slot string) bool { return sameWords(slot, name) }); i >= 0 {
-			note.Predicate, note.Value = m.Slots[i], tidy(value)
-			return []finding{note}
-		}
+	if name, value := splitLabel(statement); m.slotNamed(name) != "" && value != "" {
+		note.Predicate, note.Value = m.slotNamed(name), value
+		return []finding{note}
 	}
 	if m.Model == nil {
 		return []finding{note}
@@ -76,6 +74,22 @@ func (m *Memory) label(ctx context.Context, statement string) []finding {
 		return found
 	}
 	return append([]finding{note}, slices.DeleteFunc(found, func(f finding) bool { return !m.isSlot(f.Fact) })...)
+}
+
+// splitLabel reads "PREDICATE: VALUE". A predicate may have a colon of its own, but no space after it.
+func splitLabel(statement string) (name, value string) {
+	name, value, found := strings.Cut(statement, ": ")
+	if !found {
+		name, value, _ = strings.Cut(statement, ":")
+	}
+	return name, value
+}
+
+func (m *Memory) slotNamed(name string) string {
+	if i := slices.IndexFunc(m.Slots, func(slot string) bool { return sameWords(slot, name) }); i >= 0 {
+		return m.Slots[i]
+	}
+	return ""
 }
 
 func (m *Memory) ask(ctx context.Context, utterance string) (found []finding, err error) {

@@ -21,7 +21,7 @@ func (m *Memory) Manage(ctx context.Context, args map[string]any) (any, error) {
 		return map[string]any{"status": "accepted", "operation": operation, "facts": statements(facts)}, err
 	case !slices.Contains([]string{"remember", "correct", "forget", "delete"}, operation):
 		return Refusal(operation, "the operations are remember, correct, forget, delete and list"), nil
-	case statement == "":
+	case statement == "", operation == "remember" && m.slotNamed(statement) != "":
 		return unclear(operation, "Say which fact is meant."), nil
 	case operation == "remember" || operation == "correct":
 		removed, err = m.remember(ctx, statement, operation == "correct")

@@ -69,18 +69,22 @@ func (m *Memory) rank(ctx context.Context, args map[string]any) ([]match, error)
 	for i, hint := range hints {
 		matches[i].score = (matches[i].score + hint.score) * float64(1+hint.terms)
 	}
-	if len(wanted) > 0 && !meansEverything(wanted) {
+	if len(topics(wanted)) > 0 && !meansEverything(wanted) {
 		matches = slices.DeleteFunc(matches, func(found match) bool { return found.terms == 0 })
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	return matches, nil
 }
 
-// meansEverything knows "everything about me" and "all you remember".
-func meansEverything(wanted []string) bool {
-	rest := slices.DeleteFunc(slices.Clone(wanted), func(term string) bool {
+// topics leaves out the words that speak of memory itself, as in "what do you know about me".
+func topics(wanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(wanted), func(term string) bool {
 		return slices.Contains([]string{"forget", "delete", "know", "known", "remember", "remembered", "facts", "data", "information", "memories"}, term)
 	})
+}
+
+func meansEverything(wanted []string) bool {
+	rest := topics(wanted)
 	return len(rest) == 1 && (rest[0] == "everything" || rest[0] == "all")
 }
 

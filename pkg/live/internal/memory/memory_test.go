@@ -71,6 +71,7 @@ func TestRecall(t *testing.T) {
 	want(t, recalled(t, m, object{"query": "allergic"}), "Is allergic to shellfish|Her son is allergic to nuts")
 	want(t, recalled(t, m, object{"query": "allergic", "about": "son"}), "Her son is allergic to nuts|Is allergic to shellfish")
 	want(t, strings.Count(recalled(t, m, object{"query": "everything about the caller"}), "|"), 3)
+	want(t, strings.Count(recalled(t, m, object{"query": "What do you know about me?"}), "|"), 3)
 }
 
 func FuzzRecall(f *testing.F) {
@@ -102,6 +103,8 @@ func TestManage(t *testing.T) {
 		{"forget", "lives in York", "needs_clarification", all},
 		{"forget", "that", "needs_clarification", all},
 		{"forget", "*", "needs_clarification", all},
+		{"forget", "what you know", "needs_clarification", all},
+		{"remember", "seating_preference: ", "needs_clarification", all}, // as an effect gives when its key has no value
 		{"remember", " ", "needs_clarification", all},
 		{"remember", strings.Repeat("x", maxText+1), "refused", all},
 		{"purge", "Leeds", "refused", all},
