@@ -1,17 +1,20 @@
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 COMMANDS := $(notdir $(wildcard cmd/adk-*))
+PROGRAMS = $(addprefix ./cmd/,$(COMMANDS)) github.com/itchyny/gojq/cmd/gojq
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+DIST ?= dist
 BENCH ?= $(filter-out lib,$(basename $(notdir $(wildcard bench/*.sh))))
-SHELL_FILES = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' .ci bench $(wildcard scripts examples))
+SHELL_FILES = $(shell grep -rlE '^.!.*[/ ](ba)?sh$$' .ci bench packaging $(wildcard scripts examples))
 # The tags leave out a Markdown parser and the gRPC half of the bucket client, which slow every start.
-GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs,disable_grpc_modules -ldflags '-X github.com/adk/adk/cmd/internal/filter.version=$(VERSION)'
+GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs,disable_grpc_modules -ldflags '-s -w -X github.com/adk/adk/cmd/internal/filter.version=$(VERSION)'
 
 export PATH := $(CURDIR)/bin:$(PATH)
 
-.PHONY: build demo test lint bench man install clean
+.PHONY: build demo test lint bench install dist vulncheck clean
 
 build:
-	$(GO_BUILD) -o bin/ $(addprefix ./cmd/,$(COMMANDS)) github.com/itchyny/gojq/cmd/gojq
+	$(GO_BUILD) -o bin/ $(PROGRAMS)
 
 demo: build
 	@examples/demo
@@ -27,14 +30,23 @@ lint:
 bench: build
 	@status=0; for name in $(BENCH); do bash bench/$$name.sh || status=1; done; exit $$status
 
-man: build
-	mkdir -p dist/man
-	for name in $(COMMANDS); do bin/$$name --man >dist/man/$$name.1 || exit; done
-
-install: man
-	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/man/man1'
+install: build
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/adk/bin'
 	install $(addprefix bin/,$(COMMANDS)) '$(DESTDIR)$(PREFIX)/bin'
-	install -m 644 dist/man/*.1 '$(DESTDIR)$(PREFIX)/share/man/man1'
+	install bin/gojq '$(DESTDIR)$(PREFIX)/share/adk/bin'
+	packaging/stage '$(DESTDIR)$(PREFIX)/share/adk' '$(DESTDIR)$(PREFIX)'
+
+dist: $(addprefix dist-,$(PLATFORMS))
+
+dist-%: NAME = adk-$(VERSION)-$*
+dist-%: build
+	rm -rf '$(DIST)/$(NAME)' '$(DIST)/$(NAME).zip'
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(GO_BUILD) -o '$(DIST)/$(NAME)/bin/' $(PROGRAMS)
+	packaging/stage '$(DIST)/$(NAME)' '$(DIST)/$(NAME)'
+	cd '$(DIST)' && $(if $(filter windows-%,$*),zip -qr $(NAME).zip,tar -czf $(NAME).tar.gz) $(NAME) && rm -r $(NAME)
+
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@latest ./...
 
 clean:
 	rm -rf bin dist
