@@ -2,6 +2,7 @@ package filter
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -217,16 +218,29 @@ func (f *File) restore() error {
 
 // WriteFile replaces or creates a file atomically, through symbolic links and keeping its mode.
 func WriteFile(path string, data io.Reader) error {
-	target := followLinks(path)
-	_, statErr := os.Stat(target)
-	err := atomic.WriteFile(target, data)
-	if err == nil && statErr != nil {
-		err = os.Chmod(target, 0o644) // a temporary file starts out private
+	target, save := followLinks(path), atomic.WriteFile
+	if _, err := os.Stat(target); err != nil {
+		save = create
 	}
-	if err != nil {
+	if err := save(target, data); err != nil {
 		return pathError(path, err)
 	}
 	return nil
+}
+
+// create gives a new file the mode that the umask allows, where a temporary file would be private.
+func create(path string, data io.Reader) error {
+	draft := filepath.Join(filepath.Dir(path), ".adk-"+rand.Text())
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft) }()
+	_, err = io.Copy(file, data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(draft, path)
 }
 
 // followLinks also follows a link to a file that does not exist yet.
