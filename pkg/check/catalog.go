@@ -75,7 +75,7 @@ func guardEntries() []Entry {
 
 func policyEntries() []Entry {
 	return []Entry{
-		entry("redact", "Keeps the values of these keys out of journals and snapshots, though not out of transcripts.",
+		entry("redact", "Keeps the values of these keys out of journals and snapshots. Guards, tools, models and transcripts still get them.",
 			`{"kind":"redact","keys":["card_number"]}`),
 		entry("safety_handoff", "When intent:NAME is true, the agent hands over to a person and ends. Something must write that key.",
 			`{"kind":"safety_handoff","intents":["emergency"]}`),
@@ -102,8 +102,10 @@ func questionEntries() []Entry {
 		entry("name", "What is the agent called? Blocking.", ""),
 		entry("instruction", "Who is the agent, and how does it behave? Blocking.", ""),
 		entry("tool_description:<tool>", "What does a tool do, and when should the model call it? Blocking.", ""),
-		entry("commit_gate:<tool>", "Must the caller say yes before a tool that changes something runs? Blocking in a conversation.", ""),
-		entry("redact:<slot>", "Should a sensitive slot stay out of journals and snapshots? Blocking in a conversation.", ""),
+		entry("commit_gate:<tool>", "Must the caller say yes before a tool that changes something runs? Blocking in a conversation, optional in a flow.", ""),
+		entry("once:<tool>", "Should a gated tool of a flow run only once in a call?", ""),
+		entry("slot_gate:<tool>", "Must a tool of a flow wait until the caller has given its required arguments?", ""),
+		entry("redact:<slot>", "Should a sensitive slot stay out of journals and snapshots? Blocking. Only a conversation can redact, so only it is asked.", ""),
 		entry("voice", "Which voice does an audio agent have?", ""),
 		entry("greeting", "Does an audio agent speak first?", ""),
 		entry("escalation", "Can the caller reach a person?", ""),
