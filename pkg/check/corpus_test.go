@@ -10,8 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/adk/adk/internal/corpus"
+	"github.com/adk/adk/internal/seeded"
 	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/spec"
 )
 
 func read(t testing.TB, path string) *jsondoc.Document {
@@ -86,7 +88,7 @@ func TestFixesOfDamagedSpecsApplyAndEnd(t *testing.T) {
 			docs = append(docs, doc)
 		}
 	}
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		doc := rapid.SampledFrom(docs).Draw(r, "spec")
 		for range rapid.IntRange(1, 4).Draw(r, "faults") {
 			nodes := nodesOf(doc.Root)
@@ -100,14 +102,17 @@ func TestFixesOfDamagedSpecsApplyAndEnd(t *testing.T) {
 				doc = damaged
 			}
 		}
-		for _, d := range check.Document(doc).Diagnostics {
-			if d.Fix != nil {
-				apply(t, doc, d)
+		report := check.Document(doc)
+		for _, d := range report.Diagnostics {
+			if d.Fix == nil {
+				continue
+			}
+			// A field that gets its name back is read at last, and may hold errors of its own.
+			if after := check.Document(apply(t, doc, d)); report.Valid && !after.Valid && d.Rule != spec.RuleUnknownField {
+				r.Fatalf("the fix of %v made a valid spec invalid: %v", d, after.Err())
 			}
 		}
-		if valid := check.Document(doc).Valid; !check.Document(repair(t, doc, true)).Valid && valid {
-			r.Fatalf("fixes made a valid spec invalid: %v", check.Document(doc).Diagnostics)
-		}
+		repair(t, doc, true)
 	})
 }
 

@@ -2,7 +2,6 @@ package engine_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/adk/adk/internal/seeded"
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -76,16 +76,8 @@ func someProgram(t *rapid.T) *engine.Program {
 	return program
 }
 
-// seeded checks a property from a fixed seed, unless -rapid.seed gives another.
-func seeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		_ = seed.Value.Set("1")
-	}
-	rapid.Check(t, property)
-}
-
 func TestOneYesBuysAtMostOneCommit(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		program := someProgram(t)
 		m := program.New(map[string]any{"n": "fixed"})
 		m.Start()
@@ -128,7 +120,7 @@ func someEvent(t *rapid.T) func(*engine.Machine) []engine.Effect {
 }
 
 func TestCopiesBehaveAlikeAndShareNothing(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		program := someProgram(t)
 		m, restored := program.New(nil), program.New(nil)
 		for range 40 {

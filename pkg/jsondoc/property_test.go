@@ -2,24 +2,15 @@ package jsondoc_test
 
 import (
 	"encoding/json"
-	"flag"
 	"strings"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"pgregory.net/rapid"
 
+	"github.com/adk/adk/internal/seeded"
 	"github.com/adk/adk/pkg/jsondoc"
 )
-
-// check runs a property from a fixed seed, unless -rapid.seed gives another.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("6902")
-	}
-	rapid.Check(t, property)
-}
 
 var keys = []string{"a", "b", "c", "a/b", "~", "é<"}
 
@@ -78,7 +69,7 @@ func libraryApply(doc *jsondoc.Document, op jsondoc.Op) ([]byte, error) {
 }
 
 func TestApplyAgreesWithTheLibrary(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		start := document(t, `{"doc":`+drawText(t, 3)+`}`)
 		doc, applied := start, []jsondoc.Op{}
 		for range 20 {
@@ -107,7 +98,7 @@ func TestApplyAgreesWithTheLibrary(t *testing.T) {
 }
 
 func TestReplaceTouchesNoOtherByte(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		doc := document(t, " "+drawText(t, 4)+"\n")
 		target := drawNode(t, doc.Root)
 		start, end := target.Span()
@@ -119,7 +110,7 @@ func TestReplaceTouchesNoOtherByte(t *testing.T) {
 }
 
 func TestRemoveUndoesAdd(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		doc := document(t, drawText(t, 4))
 		parent := drawNode(t, doc.Root)
 		if len(parent.Children) == 0 {
@@ -137,7 +128,7 @@ func TestRemoveUndoesAdd(t *testing.T) {
 }
 
 func TestDiffLeadsToItsTarget(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		checkDiff(t, document(t, drawText(t, 3)), document(t, drawText(t, 3)))
 		list := rapid.SliceOfN(rapid.SampledFrom([]string{"1", "2", "3", "4", "5", "[1]", "[1,2]"}), 0, 200)
 		checkDiff(t, document(t, batch(list.Draw(t, "from")...)), document(t, batch(list.Draw(t, "to")...)))

@@ -1,13 +1,13 @@
 package plan_test
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/adk/adk/internal/seeded"
 	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/plan"
@@ -79,10 +79,7 @@ func drawSpec(t *rapid.T) *jsondoc.Document {
 }
 
 func TestValidAnswersKeepASpecValid(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("10")
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		start := plan.Draft{Spec: drawSpec(t)}
 		if !check.Document(start.Spec).Valid {
 			t.Skip("the spec is invalid from the start")

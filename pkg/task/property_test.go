@@ -3,13 +3,13 @@ package task_test
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/adk/adk/internal/seeded"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
 )
@@ -31,15 +31,9 @@ type world struct {
 }
 
 func TestNoCommitRunsUnapprovedOrTwice(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "100", "rapid.steps": "80"} {
-		if setting := flag.Lookup(name); setting.Value.String() == setting.DefValue {
-			if err := setting.Value.Set(value); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
+	seeded.Default(t, "rapid.steps", "80")
 	program, reached := shop(t), map[string]int{}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		w := &world{program: program, runtime: program.New(), approved: map[string]bool{}, charged: map[string]bool{}, ran: map[string]string{}, reached: reached}
 		acts := []func(*rapid.T){w.invoke, w.decide, w.perform, w.perform, w.invoke, w.decide, w.perform, w.control, w.reconcile, w.speak, w.crash, w.rush}
 		w.do(t, spec.Command{Action: "start", Skill: pick(t, "plain", "gated", "served")})
