@@ -45,7 +45,7 @@ func TestCorrections(t *testing.T) {
 		changed(`4000123412341234567`, `4000123412341234568`, "absent"), changed(`"कि"`, `"की"`, "absent"),
 		{"refused before the turn notices", stages(booking), `set n=1; turn; set yes; admits charge; set n=2; refuses charge 'n' has changed; set n=1; admits charge`},
 		{"removed, then new", stages(booking), `set n=1; turn; set yes; remove n; turn; set n=2; turn; state yes true`},
-		{"all that the gate reads goes, but no slot", stages(booking), `set n=1; turn; set yes; set hold=false; set n=2; turn; state hold absent; state n 2; done ask; state correction:n false`},
+		{"the yes goes, but no slot or veto", stages(booking), `set n=1; turn; set yes; set hold=false; set n=2; turn; state yes absent; state hold false; state n 2; done ask; state correction:n false`},
 		{"a commit can run again after a new yes", stages(booking), `set n=1; set yes; turn; ok charge; set n=2; turn; active pay; refuses charge; set yes; admits charge`},
 		{"in a digression", stages(booking, digression("previous", `{"id":"q","collect":["q"]}`)),
 			`set n=1; set yes; turn; ok charge; set side; turn; set n=2; turn; state yes absent; state correction:n true; set q=1; remove side; turn; turn; active pay`},
