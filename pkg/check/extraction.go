@@ -113,11 +113,14 @@ func (s *scope) comparison(key string) *spec.Guard {
 	return nil
 }
 
-// isVerdict reports whether a slot is a flag, or is tested by a tool's gate, so that
-// letting the caller fill it lets them open that gate.
+// isVerdict reports whether a slot is a flag, or is tested by a tool's gate, itself or
+// through a computed value, so that letting the caller fill it lets them open that gate.
 func (s *scope) isVerdict(slot string) bool {
+	computedGate := slices.ContainsFunc(s.reads, func(r read) bool {
+		return r.tool != "" && s.written.Has(derivedPrefix+strings.TrimPrefix(r.key, derivedPrefix))
+	})
 	return !callerDecides(slot) && slices.ContainsFunc(s.reads, func(r read) bool {
-		return r.key == slot && (r.isFlag() || r.atom != nil && r.atom.Kind == "eq" && (r.tool != "" || r.atom.Eq.Value == true))
+		return r.key == slot && (r.isFlag() || r.by == byComputed && computedGate || r.atom != nil && r.atom.Kind == "eq" && (r.tool != "" || r.atom.Eq.Value == true))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/internal/spelling"
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -75,7 +76,16 @@ func (s *scope) adviseOnKey(key string, reads []read) advice {
 
 // callerDecides reports whether the caller's word settles a flag. Nobody is verified by saying so.
 func callerDecides(key string) bool {
-	return strings.HasPrefix(key, intentPrefix) || strings.HasSuffix(key, "_confirmed")
+	subject, confirmed := strings.CutSuffix(key, "_confirmed")
+	return strings.HasPrefix(key, intentPrefix) || confirmed && !isCredential(spelling.Words(subject))
+}
+
+// isCredential tells caller_identity and pin, which must be checked, from reset_pin, which is agreed to.
+func isCredential(words []string) bool {
+	if len(words) == 2 && slices.Contains([]string{"caller", "customer", "patient", "user"}, words[0]) {
+		words = words[1:]
+	}
+	return len(words) == 1 && slices.Contains([]string{"age", "auth", "id", "identity", "kyc", "otp", "password", "pin", "verification"}, words[0])
 }
 
 // canListen reports whether an extractor could be added to write key.

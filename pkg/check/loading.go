@@ -14,6 +14,13 @@ var otherWords = map[string][]string{
 	"bool": {"boolean"}, "str": {"string"}, "list": {"array"}, "dict": {"object"},
 }
 
+// otherFields are names that prose and other formats have for our fields, too far off for spelling to find.
+var otherFields = map[string][]string{
+	"digressions": {"overlays"}, "extractors": {"extract"}, "watchers": {"watch"}, "system_prompt": {"instruction"},
+	"tools": {"allow"}, "allowed_tools": {"allow"}, "guard": {"gate", "when"}, "condition": {"when"}, "transitions": {"next"},
+	"slots": {"collect"}, "prompt": {"say", "posture"}, "say": {"posture"}, "posture": {"say"},
+}
+
 // loosening are the forms of a guard that can hold where the intended one would not.
 var loosening = []string{"any", "not", "always"}
 
@@ -41,13 +48,30 @@ func (c *checker) unknownField(fault spec.Fault) func() advice {
 	c.misspelt[meant] = true
 	return func() advice {
 		advice := c.respell(fault)()
+		if advice.meant == nil {
+			advice = otherField(fault)
+		}
+		if advice.fix == nil {
+			return advice
+		}
 		// A stage's "say" has a second name, and may not be given twice.
-		if other := map[string]string{"say": "instruction", "instruction": "say"}[meant]; other != "" &&
+		if other := map[string]string{"say": "instruction", "instruction": "say"}[advice.meant[0]]; other != "" &&
 			slices.Contains(fault.Known, other) && member.Parent.Member(other) != nil {
 			advice.fix = nil
 		}
 		return advice
 	}
+}
+
+// otherField's fix needs review, since a field of another name may have another shape too.
+func otherField(fault spec.Fault) advice {
+	name := fault.Node().Key
+	for _, field := range otherFields[name] {
+		if slices.Contains(fault.Known, field) {
+			return advice{[]string{field}, rename(fault, name, field, true)}
+		}
+	}
+	return advice{}
 }
 
 func (c *checker) unknownChoice(fault spec.Fault) func() advice {

@@ -1,0 +1,35 @@
+package check_test
+
+import "testing"
+
+func TestFixesThatCouldOpenAGateNeedReview(t *testing.T) {
+	const flag = "W unwritten_key " + gatePath + "/is_true"
+	signal := func(key string) string { return gated(`{'is_true':'`+key+`'}`, writing(`{}`)) }
+	near := func(key, written string) string {
+		return gated(`{'is_true':'`+key+`'}`, writing(`{'`+written+`':true}`))
+	}
+	run(t, []row{
+		{"another number", near("level2_ok", "level1_ok"), want{flag + " review"}, nil},
+		{"the same number", near("levle2_ok", "level2_ok"), want{flag + " fix"}, nil},
+		{"another short word", near("pin_ok", "zip_ok"), want{flag + " review"}, nil},
+		{"a short word shuffled", near("pni_ok", "pin_ok"), want{flag + " fix"}, nil},
+		{"an identity", signal("caller_identity_confirmed"), want{flag + " review"}, nil},
+		{"a PIN", signal("pin_confirmed"), want{flag + " review"}, nil},
+		{"agreeing to a new PIN", signal("reset_pin_confirmed"), want{flag + " fix"}, nil},
+		{"a default that a gate reads", gated(`{'is_true':'ok'}`, writing(`{}`)+`'state':{'ok':{'type':'boolean','default':'true'}},`),
+			want{"W default_type /state/ok/default review"}, nil},
+		{"a slot behind a computed gate", talk(`'tools':[{'name':'lend'}],'computed':[{'key':'eligible','from':{'gt':[{'key':'score'},{'const':700}]}}],`,
+			`{'id':'a','say':'','collect':['score'],'commit':{'tool':'lend','when':{'is_true':'eligible'}}}`, ""),
+			want{"W unfilled_slot /conversation/stages/0/collect/0 review"}, nil},
+	})
+}
+
+func TestFieldsThatGoByAnotherWord(t *testing.T) {
+	const stage = "W unknown_field /conversation/stages/0/"
+	run(t, []row{
+		{"digressions", talk("", `{'id':'a','terminal':true}`, `,'digressions':[]`),
+			want{"W unknown_field /conversation/digressions review"}, repaired{"/conversation/overlays": `[]`}},
+		{"tools", talk("", `{'id':'a','terminal':true,'tools':[]}`, ""), want{stage + "tools review"}, repaired{"/conversation/stages/0/allow": `[]`}},
+		{"a stage that has its words already", talk("", `{'id':'a','terminal':true,'instruction':'','prompt':''}`, ""), want{stage + "prompt"}, nil},
+	})
+}
