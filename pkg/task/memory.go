@@ -35,6 +35,9 @@ func (r *Runtime) Recalled(job Owner, slots map[string]any, failure error) []Eff
 	if failure == nil {
 		failure = t.skill.checkSlots(slots)
 	}
+	if failure != nil && t.Job.Event.Memory == Ingest && len(t.skill.slotKeys) > 0 {
+		r.revoke(t, missedSpeech)
+	}
 	return r.finishJob(t, func() []engine.Effect {
 		if failure != nil {
 			return []engine.Effect{{Kind: engine.Error, Text: failure.Error()}}

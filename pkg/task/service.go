@@ -15,6 +15,9 @@ type job struct {
 	Event event  `json:"event"`
 }
 
+// missedSpeech is why a proposal is revoked when what the caller said could not be read.
+const missedSpeech = "a failed extraction, which may have missed a correction"
+
 // drive works through a task's queue until something has to be waited for.
 func (r *Runtime) drive(t *task) {
 	for len(t.Queue) > 0 && t.Job == nil && !t.executing() {
@@ -64,22 +67,31 @@ func (t *task) due(e event) []engine.Extraction {
 }
 
 // Extracted returns an Extract job, with results and failures by extractor name. An extractor
-// in neither found nothing. The job of a task that has ended or been revised is dropped.
+// in neither found nothing. A failure revokes the task's proposal, as it may hide a correction.
+// The job of a task that has ended or been revised is dropped.
 func (r *Runtime) Extracted(job Owner, results map[string]any, failures map[string]error) []Effect {
 	t := r.waitingFor(job)
 	if t == nil || t.Job.Event.Memory != "" {
 		return nil
 	}
-	accepted := map[string]any{}
+	accepted, missed := map[string]any{}, false
 	for _, due := range t.due(t.Job.Event) {
 		name := due.Extractor.Name
 		if err := failures[name]; err != nil {
 			r.serviceError(t, job.Operation, fmt.Sprintf("extraction '%s': %v", name, err))
+			missed = true
 		} else if result, given := results[name]; given {
 			accepted[name] = result
 		}
 	}
-	return r.finishJob(t, func() []engine.Effect { return t.machine.Extracted(accepted) })
+	return r.finishJob(t, func() []engine.Effect {
+		effects := t.machine.Extracted(accepted)
+		rejected := slices.ContainsFunc(effects, func(effect engine.Effect) bool { return effect.Kind == engine.Error })
+		if missed || rejected {
+			r.revoke(t, missedSpeech)
+		}
+		return effects
+	})
 }
 
 func (r *Runtime) waitingFor(job Owner) *task {

@@ -71,6 +71,33 @@ func TestApprovalWaitsForWhatTheCallerJustSaid(t *testing.T) {
 	}
 }
 
+func TestSpeechThatCouldNotBeReadRevokes(t *testing.T) {
+	quota := errors.New("quota")
+	for name, row := range map[string]struct {
+		fields          map[string]any
+		extract, ingest error
+		want            task.Status
+	}{
+		"nothing failed":      {want: task.AwaitingApproval},
+		"the extractor fails": {extract: quota, want: task.Declined},
+		"its result is void":  {fields: map[string]any{"amount": json.Number("1"), "flow:done": true}, want: task.Declined},
+		"memory fails":        {ingest: quota, want: task.Declined},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := served(t, nil)
+			c.do(pay("task-1", "a"))
+			job := c.wantKinds(c.observe(task.Turn, "no, one"), "extract")
+			effects := c.Extracted(job.Owner, map[string]any{"heard": row.fields}, map[string]error{"heard": row.extract})
+			c.Recalled(effects[len(effects)-1].Owner, nil, row.ingest)
+			c.wantStatus("operation-1", row.want)
+			if row.want == task.Declined {
+				c.refuses(approve("operation-1"), "no longer pending")
+				c.wantKinds(c.do(pay("task-1", "a")), "approval")
+			}
+		})
+	}
+}
+
 func TestTheJobOfAnOldRevisionIsDropped(t *testing.T) {
 	c := served(t, nil)
 	job := c.wantKinds(c.observe(task.Turn, "the bar"), "extract")
