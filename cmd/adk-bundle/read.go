@@ -56,11 +56,10 @@ func get(run *filter.Run, store *bundle.Store) error {
 
 // save leaves a file that has the text alone, so that make and file watchers see no change.
 func save(path, text string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return filter.Usagef("%s is not a regular file, so it cannot be replaced", path)
-	}
-	if old, err := os.ReadFile(path); err == nil && string(old) == text {
-		return nil
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if old, err := os.ReadFile(path); err == nil && string(old) == text {
+			return nil
+		}
 	}
 	return filter.WriteFile(path, strings.NewReader(text))
 }

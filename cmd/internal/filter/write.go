@@ -217,15 +217,31 @@ func (f *File) restore() error {
 }
 
 // WriteFile replaces or creates a file atomically, through symbolic links and keeping its mode.
+// What is no regular file, such as a pipe or a device, is written to and never replaced.
 func WriteFile(path string, data io.Reader) error {
-	target, save := followLinks(path), atomic.WriteFile
-	if _, err := os.Stat(target); err != nil {
-		save = create
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = create(followLinks(path), data)
+	case err != nil:
+	case info.Mode().IsRegular():
+		err = atomic.WriteFile(followLinks(path), data)
+	default:
+		err = writeInto(path, data)
 	}
-	if err := save(target, data); err != nil {
+	if err != nil {
 		return pathError(path, err)
 	}
 	return nil
+}
+
+func writeInto(path string, data io.Reader) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, data)
+	return errors.Join(err, file.Close())
 }
 
 // create gives a new file the mode that the umask allows, where a temporary file would be private.

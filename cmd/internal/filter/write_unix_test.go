@@ -28,3 +28,43 @@ func TestANewFileFollowsTheUmask(t *testing.T) {
 		}
 	}
 }
+
+func TestWriteFileKeepsAPipe(t *testing.T) {
+	dir := t.TempDir()
+	pipe, link := filepath.Join(dir, "pipe"), filepath.Join(dir, "link")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink("pipe", link); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{pipe, link} {
+		received := make(chan []byte, 1)
+		go func() {
+			text, _ := os.ReadFile(pipe)
+			received <- text
+		}()
+		if err := WriteFile(path, strings.NewReader("text")); err != nil {
+			t.Fatal(err)
+		}
+		if info, err := os.Stat(path); err != nil || info.Mode().Type() != fs.ModeNamedPipe {
+			t.Fatalf("%s is no longer a pipe: %v, %v", path, info, err)
+		}
+		if text := <-received; string(text) != "text" {
+			t.Errorf("the reader got %q", text)
+		}
+	}
+}
+
+func TestWriteFileRefusesWhatItCannotWrite(t *testing.T) {
+	dir := t.TempDir()
+	loop := filepath.Join(dir, "loop")
+	if err := os.Symlink("loop", loop); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{dir: "is a directory", loop: "symbolic links"} {
+		if err := WriteFile(path, strings.NewReader("text")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", path, err, want)
+		}
+	}
+}
