@@ -131,7 +131,7 @@ var rules = []rule{
 	{ruleLongTurnHold, aWarning, "eot_hold_ms is above 1600."},
 	{ruleSlowInterruption, aWarning, "min_interruption_ms is above 2000."},
 	{ruleSessionWithoutPersistence, aWarning, "session_id is set without persistence."},
-	{ruleScriptUnknownName, aWarning, "A script names a stage, tool or skill that the spec does not have."},
+	{ruleScriptUnknownName, aWarning, "A script names a stage, tool, skill or extracted field that the spec does not have."},
 	{ruleAssertsNothing, aWarning, "A script, or one of its expectations, cannot fail."},
 	{ruleUnknownRule, aWarning, "$adk.ignore names something that has no warnings to ignore."},
 	{ruleSkillsWithPipeline, anError, "A spec has both skills and tools, state or a flow of its own."},

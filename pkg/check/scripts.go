@@ -48,11 +48,35 @@ func (s *scope) vocabularies(skills []*scope) vocabularies {
 		all.bySkill[skill.Name], all.anySkill["skill"][skill.Name] = v, true
 		maps.Copy(all.anySkill["stage"], v["stage"])
 		maps.Copy(all.anySkill["tool"], v["tool"])
+		for i := range skill.Extract {
+			all.anySkill.addFields(&skill.Extract[i])
+		}
 	}
 	if slices.ContainsFunc(skills, func(skill *scope) bool { return !skill.compiled }) {
 		delete(all.anySkill, "stage")
 	}
 	return all
+}
+
+// fieldKind is the kind of the names in an extractor's result.
+func fieldKind(extractor string) string { return "field of " + extractor }
+
+func (v vocabulary) addFields(extractor *spec.Extractor) {
+	schema, _ := extractor.Schema.(map[string]any)
+	properties, _ := schema["properties"].(map[string]any)
+	if len(properties) == 0 { // any result fits
+		return
+	}
+	kind := fieldKind(extractor.Name)
+	if v[kind] == nil {
+		v[kind] = map[string]bool{}
+	}
+	for name := range properties {
+		v[kind][name] = true
+	}
+	for _, rule := range extractor.Promote {
+		v[kind][rule.Field] = true
+	}
 }
 
 func (all vocabularies) of(skill string) vocabulary {
@@ -117,6 +141,20 @@ func (s *scope) scriptNames(script any, v vocabulary) {
 	})
 }
 
+// fixtureFields reports the fields of scripted results that nothing reads, so that the caller goes unheard.
+func (s *scope) fixtureFields(step *spec.TaskStep, v vocabulary) {
+	for _, extractor := range sortedKeys(step.Extraction) {
+		known, checked := v[fieldKind(extractor)]
+		fields, _ := step.Extraction[extractor].(map[string]any)
+		for _, name := range sortedKeys(fields) {
+			if checked && !known[name] {
+				at := step.At("extraction").At(extractor).At(name)
+				s.report(onKey(at.Fault(ruleScriptUnknownName, "the extractor '%s' has no field '%s', so this writes nothing", extractor, name).AsWarning()), nil)
+			}
+		}
+	}
+}
+
 // assertions reports the expectations of a script that are empty or, if it has none, the script.
 type assertions struct {
 	*scope
@@ -170,6 +208,7 @@ func (s *scope) taskScenario(scenario *spec.TaskScenario, v vocabulary) {
 			continue
 		}
 		s.scriptNames(step, v)
+		s.fixtureFields(step, v)
 		if step.Event == "expect" {
 			a.expectation(step.Origin, len(step.Tasks)+len(step.Operations) == 0 && step.Foreground == nil && !step.NoForeground)
 		}

@@ -76,6 +76,9 @@ func TestScripts(t *testing.T) {
 		{"against a skill", `{` + skills + `,'scenarios':[{'name':'a','skill':'table','steps':[{'expect_done':['start','strt']}]},` +
 			`{'name':'b','skill':'tabel','steps':[{'expect_done':['start']}]}]}`,
 			want{"W script_unknown_name /scenarios/0/steps/0/expect_done/1 fix", "W script_unknown_name /scenarios/1/skill fix"}, nil},
+		{"a misspelt fixture", `{'skills':[{'name':'k','version':'1','extract':[{'name':'h','instruction':'i','schema':{'properties':{'amount':{}}}}]}],` +
+			`'task_scenarios':[{'name':'a','steps':[{'event':'observe','task':'task-1','extraction':{'h':{'amount':1,'amuont':2}}},{'event':'expect','no_foreground':true}]}]}`,
+			want{"W script_unknown_name /task_scenarios/0/steps/0/extraction/h/amuont"}, nil},
 		{"task scenarios", `{` + skills + `,'task_scenarios':[{'name':'a','steps':[{'event':'command','command':{'action':'start','skill':'tabel'}}]},` +
 			`{'name':'b','steps':[{'event':'command','command':{'action':'start','skill':'none'},'expected_error':'unknown skill'},{'event':'expect','foreground':null}]}]}`,
 			want{"W script_unknown_name /task_scenarios/0/steps/0/command/skill fix", "W asserts_nothing /task_scenarios/0/name", "W asserts_nothing /task_scenarios/1/steps/1"}, nil},
