@@ -99,7 +99,7 @@ func (s *skills) extract(effect task.Effect) {
 			}
 		}
 	}, func() []task.Effect {
-		s.record.extraction(effect, results)
+		s.record.extraction(effect, results, failures)
 		return s.tasks.Extracted(effect.Owner, results, failures)
 	})
 }

@@ -56,16 +56,24 @@ func (r taskRecord) wait(elapsed time.Duration) {
 	r.step(spec.TaskStep{Event: "advance_time", Millis: uint64(elapsed.Milliseconds())})
 }
 
-// extraction gives every extractor that was due a result, an empty one if it found nothing.
-func (r taskRecord) extraction(effect task.Effect, results map[string]any) {
-	fixtures := map[string]any{}
+// extraction gives every extractor that was due its failure or its result, an empty one if it found nothing.
+func (r taskRecord) extraction(effect task.Effect, results map[string]any, failures map[string]error) {
+	fixtures, messages := map[string]any{}, map[string]any{}
 	for _, due := range effect.Extractions {
-		fixtures[due.Extractor.Name] = map[string]any{}
-		if result, found := results[due.Extractor.Name]; found {
-			fixtures[due.Extractor.Name] = result
+		name := due.Extractor.Name
+		switch result, found := results[name]; {
+		case failures[name] != nil:
+			messages[name] = failures[name].Error()
+		case found:
+			fixtures[name] = result
+		default:
+			fixtures[name] = map[string]any{}
 		}
 	}
 	r.journal.Mark("extraction", journal.TaskExtraction, fixtures)
+	if len(messages) > 0 {
+		r.journal.Mark("extraction", journal.TaskExtractionErrors, messages)
+	}
 }
 
 func (r taskRecord) memory(effect task.Effect, slots map[string]any) {

@@ -83,16 +83,21 @@ func (r *Recording) mark(key, origin string, value any) bool {
 	case key == journal.TaskStep && details != nil:
 		r.add(value)
 	case key == journal.TaskExtraction && r.lastCause() >= 0:
-		cause := r.Steps[r.lastCause()].(object)
-		fixtures := object{}
-		earlier, _ := cause["extraction"].(object)
-		maps.Copy(fixtures, earlier)
-		maps.Copy(fixtures, details)
-		cause["extraction"] = fixtures
+		r.addFixtures("extraction", details)
+	case key == journal.TaskExtractionErrors && r.lastCause() >= 0:
+		r.addFixtures("extraction_errors", details)
 	default:
 		return false
 	}
 	return true
+}
+
+func (r *Recording) addFixtures(member string, more object) {
+	cause, fixtures := r.Steps[r.lastCause()].(object), object{}
+	earlier, _ := cause[member].(object)
+	maps.Copy(fixtures, earlier)
+	maps.Copy(fixtures, more)
+	cause[member] = fixtures
 }
 
 func activeStep(stages any) any {

@@ -29,6 +29,8 @@ const (
 	// TaskStep has a step of a task scenario, and TaskExtraction the results of the extractors that one made due.
 	TaskStep       = "task:step"
 	TaskExtraction = "task:extraction"
+	// TaskExtractionErrors has the messages of those that failed.
+	TaskExtractionErrors = "task:extraction_errors"
 )
 
 // Origins that change how an entry replays. Any other names who wrote, such as "tool".
