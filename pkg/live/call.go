@@ -66,7 +66,8 @@ type call struct {
 	agent    *Agent
 	ctx      context.Context
 	governor governor
-	link     *link // nil under StreamModel
+	wording  *engine.Program // the latest Input.Reword
+	link     *link           // nil under StreamModel
 	memory   Memory
 	journal  *journal.Writer
 	saver    *saver // nil for a call with no session

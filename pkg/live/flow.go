@@ -168,7 +168,7 @@ func (f *flow) status() Event       { return Event{Type: EventStatus, Status: ne
 func (f *flow) end() []string       { return slices.Sorted(maps.Keys(f.commits)) }
 
 func (f *flow) guidance() guidance {
-	mode, phase, steering := f.agent.runtime.Steering, f.machine.Phase(), f.machine.Steering()
+	mode, phase, steering := f.agent.runtime.Steering, f.machine.Phase(), f.machine.SteeringAs(f.wording)
 	g := guidance{instruction: f.agent.instruction(), tools: f.agent.sorted, inPlace: mode == "context_update" && f.agent.model.ContextUpdate}
 	if g.inPlace {
 		g.tools = slices.DeleteFunc(slices.Clone(g.tools), func(t *tool) bool { return !f.machine.Offers(t.Name) && !f.isPending(t) })

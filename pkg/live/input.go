@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
+	"github.com/adk/adk/pkg/task"
 )
 
 // Input is something that a call is told. Set exactly one field.
@@ -18,6 +20,9 @@ type Input struct {
 	// Set and Command are trusted, so they must come from the application and never from the caller.
 	Set     map[string]any
 	Command *spec.Command
+	// Reword is an edited revision of the agent's program. From the next turn, steps take their
+	// postures and grounds from it. Nothing else changes, so it can open no gate.
+	Reword *engine.Program
 
 	// These speak for the model, and are taken only under StreamModel.
 	Agent     string
@@ -140,6 +145,8 @@ func (c *call) take(in Input) error {
 		return fmt.Errorf("the model '%s' cannot hear audio", StreamModel)
 	case in.Set != nil:
 		return c.governor.set(in.Set)
+	case in.Reword != nil:
+		return c.reword(in.Reword)
 	case in.Command != nil:
 		return c.governor.command(in.Command)
 	case in.Agent != "":
@@ -157,4 +164,14 @@ func (c *call) take(in Input) error {
 		c.closeTurn()
 	}
 	return nil
+}
+
+func (c *call) reword(revision *engine.Program) error {
+	c.wording = revision
+	if c.tasks == nil {
+		return nil
+	}
+	skills, faults := task.Compile(revision.Agent())
+	c.tasks.Reword(skills)
+	return faults.Err()
 }

@@ -17,6 +17,7 @@ const (
 // Runtime holds the tasks of one call. It is not safe for concurrent use.
 type Runtime struct {
 	program    *Program
+	wording    *Program // see Reword
 	tasks      numbered[task]
 	operations numbered[operation]
 	services   uint64 // how many have been numbered

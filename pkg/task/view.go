@@ -158,6 +158,16 @@ type Brief struct {
 	Results []Operation
 }
 
+// Reword has later briefs take their postures and grounds from another revision of the program.
+func (r *Runtime) Reword(revision *Program) { r.wording = revision }
+
+func (r *Runtime) wordingOf(skill string) *engine.Program {
+	if r.wording == nil || r.wording.skills[skill] == nil {
+		return nil
+	}
+	return r.wording.skills[skill].program
+}
+
 // Brief describes the foreground task, and is nil if there is none.
 func (r *Runtime) Brief() *Brief {
 	t := r.foreground
@@ -166,7 +176,7 @@ func (r *Runtime) Brief() *Brief {
 	}
 	brief := &Brief{
 		Task: t.id, Revision: t.Revision, Skill: t.skill.Skill, Input: t.Input,
-		Steering: t.machine.Steering(), Contexts: slices.Clone(t.Contexts), Values: t.machine.State(),
+		Steering: t.machine.SteeringAs(r.wordingOf(t.skill.Name)), Contexts: slices.Clone(t.Contexts), Values: t.machine.State(),
 	}
 	maps.DeleteFunc(brief.Values, func(key string, _ any) bool { return !t.skill.learned[key] && !strings.HasPrefix(key, state.Derived) })
 	for _, tool := range t.skill.info.Tools {
