@@ -22,7 +22,7 @@ func TestAPushStoppedAtEveryStep(t *testing.T) {
 			ids := f.push(name, 2)
 			f.label(name, ids[0])
 			doc := numbered(t, name, 2)
-			id := digestOf(doc)[:idLength]
+			id := Digest(doc)[:idLength]
 
 			var done atomic.Int64
 			_, killed := f.watched(func(string) error {

@@ -12,7 +12,7 @@ func TestDigestsOfNormalisedSpecs(t *testing.T) {
 		`{"name": "a", "phases": [{"name": "p"}], "initial_phase": "p", "description": "", "instruction": "", "modality": "text"}`: "2dc3f9a9214f",
 		`{"description":"","flow":{"steps":[{"id":"s","terminal":true}]},"instruction":"","modality":"text","name":""}`:            "fabc2983673b",
 	} {
-		if got := digestOf(parse(t, text)); got[:idLength] != id {
+		if got := Digest(parse(t, text)); got[:idLength] != id {
 			t.Errorf("%s has the digest %s, want %s", text, got, id)
 		}
 	}

@@ -99,7 +99,7 @@ func admit(doc *jsondoc.Document, skipScripts bool) error {
 
 // store writes the spec and then the meta object, by which the version comes to exist.
 func (s *Store) store(ctx context.Context, doc *jsondoc.Document, options PushOptions) (*Pushed, error) {
-	digest := digestOf(doc)
+	digest := Digest(doc)
 	name, id := options.Name, digest[:idLength]
 	version := Version{name, id, digest, stamp(time.Now()), options.Message}
 	if strings.TrimSpace(version.Message) == "" {
@@ -113,7 +113,7 @@ func (s *Store) store(ctx context.Context, doc *jsondoc.Document, options PushOp
 		if err != nil {
 			return false, nil
 		}
-		otherDigest := digestOf(other)
+		otherDigest := Digest(other)
 		if otherDigest != digest && otherDigest[:idLength] == id {
 			return false, errorf(ErrRefused, "not pushed: a different spec already has the id %s; any change to this one gives it another", id)
 		}

@@ -31,7 +31,8 @@ type Version struct {
 // Ref returns NAME@ID, which will always mean this version.
 func (v Version) Ref() string { return v.Name + "@" + v.ID }
 
-func digestOf(doc *jsondoc.Document) string {
+// Digest returns the Version.Digest that a spec would be stored with.
+func Digest(doc *jsondoc.Document) string {
 	sum := sha256.Sum256([]byte(jsondoc.Canonical(doc.Root)))
 	return hex.EncodeToString(sum[:])
 }
@@ -198,7 +199,7 @@ func (s *Store) spec(ctx context.Context, name, id, digest string) (*jsondoc.Doc
 	if err != nil {
 		return nil, corrupt(key, "%s", err.Error()) // not wrapped: the fault is not in the caller's input
 	}
-	if actual := digestOf(doc); !strings.HasPrefix(actual, digest) {
+	if actual := Digest(doc); !strings.HasPrefix(actual, digest) {
 		return nil, corrupt(key, "its digest is %s, not %s", actual, digest)
 	}
 	return doc, nil
