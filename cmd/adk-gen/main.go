@@ -14,10 +14,11 @@ func main() {
 		Summary: "generate a project, a graph or a conversation from a spec",
 		Examples: []string{
 			"adk-gen example bike-shop > agent.json",
+			"adk-gen project agent.json --lang go --out tools",
 			"adk-gen graph agent.json --format mermaid",
 			"adk-gen conversation flow.json > agent.json",
 		},
-		Subcommands: []*filter.Command{graphCommand, conversationCommand, exampleCommand},
+		Subcommands: []*filter.Command{projectCommand, graphCommand, conversationCommand, exampleCommand},
 	})
 }
 
