@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/adk/adk/cmd/internal/filter"
@@ -32,7 +34,11 @@ func convert(in *filter.Input, out *filter.Out, lossy bool) error {
 		return refusal(err)
 	}
 	for _, loss := range converted.Losses {
-		out.Notef("%s: line %d: %s: %s", in.Source, in.Doc.Locate(loss.Path).Line, loss.Path, loss.Message)
+		place := in.Source
+		if loss.Path != "" {
+			place += fmt.Sprintf(": line %d: %s", in.Doc.Locate(loss.Path).Line, loss.Path)
+		}
+		out.Notef("%s: %s", place, loss.Message)
 	}
 	if len(converted.Losses) > 0 && !lossy {
 		return filter.Problemf("a conversation would behave differently; --lossy prints it all the same")

@@ -170,7 +170,8 @@ func (b *blueprint) render() ([]File, error) {
 
 func (b *blueprint) fill(name, source string) (File, error) {
 	parsed, err := template.New(path.Base(source)).Funcs(template.FuncMap{
-		"quote": b.Language.quote, "markdown": markdown, "goTag": goTag, "pythonField": pythonField, "rustTooWide": rustTooWide,
+		"quote": b.Language.quote, "markdown": markdown,
+		"goTag": goTag, "pythonField": pythonField, "pythonStatement": pythonStatement, "rustTooWide": rustTooWide,
 	}).ParseFS(templates, source)
 	if err != nil {
 		return File{}, err

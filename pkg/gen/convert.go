@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/sim"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -26,7 +27,7 @@ type Conversion struct {
 
 // Loss is a part of a flow that a conversation cannot express.
 type Loss struct {
-	// Path is a JSON pointer into the document that was converted.
+	// Path is a JSON pointer into the document that was converted. It is empty for a script that fails.
 	Path    string `json:"path"`
 	Message string `json:"message"`
 }
@@ -35,9 +36,11 @@ type Loss struct {
 // A spec that has only conversations comes back unchanged.
 //
 // Without losses the result moves through the same stages and admits the same tools, except
-// that a committed tool is also refused while no active stage lists it.
+// that a committed tool is also refused while no active stage lists it. Its scripts are replayed,
+// and one that no longer passes is a loss.
 func Conversation(doc *jsondoc.Document) (*Conversion, error) {
-	before := check.Document(doc)
+	original := sim.Load(doc)
+	before := original.Report()
 	if err := before.Err(); err != nil {
 		return nil, fmt.Errorf("the spec has errors: %w", err)
 	}
@@ -61,11 +64,38 @@ func Conversation(doc *jsondoc.Document) (*Conversion, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the conversation is %w: %w", ErrLimit, err)
 	}
-	after := check.Document(converted)
-	if errs := after.Errors(); len(errs) > 0 {
+	result := sim.Load(converted)
+	if errs := result.Report().Errors(); len(errs) > 0 {
 		return nil, fmt.Errorf("the conversation would not be valid: %s: %s", errs[0].Path, errs[0].Message)
 	}
+	if c.patch != nil {
+		c.loseUnknownFields(doc)
+		c.replay(original, result)
+	}
 	return &Conversion{converted, c.losses}, nil
+}
+
+var insideFlow = regexp.MustCompile(`^(/skills/\d+)?/(flow|steps|constraints|fragments|use_fragments)/`)
+
+func (c *conversion) loseUnknownFields(doc *jsondoc.Document) {
+	_, faults := spec.Load(doc)
+	for _, fault := range faults {
+		if fault.Rule == spec.RuleUnknownField && insideFlow.MatchString(fault.Pointer()) {
+			key := fault.Node().Key
+			c.lose(fault.Origin, "the unknown field '%s' will be left out; as '$%s' on a step or a flow it is kept", key, key)
+		}
+	}
+}
+
+// replay names the spec's own scripts that pass only as a flow.
+func (c *conversion) replay(original, result *sim.Suite) {
+	before := original.Replay()
+	for i, after := range result.Replay() {
+		if before[i].Passed && !after.Passed {
+			message := fmt.Sprintf("the %s '%s' will fail: %s", after.Kind, after.Name, after.Failures[0])
+			c.losses = append(c.losses, Loss{Message: message})
+		}
+	}
 }
 
 type conversion struct {

@@ -29,8 +29,9 @@ func goFunction(f *function) (string, error) {
 	comment := commentLines(fmt.Sprintf("%s is the tool %s. %s", f.Name, f.title(), f.Description))
 	text := fmt.Sprintf("// %s\nfunc %s(ctx Context, args %s) (any, error) {\n\treturn mockResponse(`%s`)\n}",
 		strings.Join(comment, "\n// "), f.Name, f.Args, rawJSON(f.mock, "\t", "\t", '`'))
-	formatted, err := format.Source([]byte(text))
-	return string(formatted), err
+	const heading = "package main\n\n" // only in a whole file does gofmt tidy doc comments
+	formatted, err := format.Source([]byte(heading + text))
+	return strings.TrimSpace(strings.TrimPrefix(string(formatted), heading)), err
 }
 
 var plainTag = regexp.MustCompile(`^\w[\w.:/$@-]*$`)
