@@ -33,3 +33,19 @@ func TestFieldsThatGoByAnotherWord(t *testing.T) {
 		{"a stage that has its words already", talk("", `{'id':'a','terminal':true,'instruction':'','prompt':''}`, ""), want{stage + "prompt"}, nil},
 	})
 }
+
+func TestCollectedConsent(t *testing.T) {
+	paying := func(after, collect, gate string) string {
+		return talk(`'tools':[{'name':'pay'}],`+extractor("e", `'sum':{},'confirmed':{},'adult':{}`, ``),
+			`{'id':'a','say':'','collect':['sum']},{'id':'b','say':'','after':[`+after+`],'collect':[`+collect+`],`+
+				`'done':{'called_ok':'pay'},'commit':{'tool':'pay','when':`+gate+`}}`, "")
+	}
+	const yes = `{'is_true':'confirmed'}`
+	run(t, []row{
+		{"collected", paying(`'a'`, `'confirmed'`, yes), want{"W collected_consent /conversation/stages/1/commit/when/is_true"}, nil},
+		{"only extracted", paying(`'a'`, ``, yes), nil, nil},
+		{"no stage comes before it", paying(``, `'confirmed'`, yes), nil, nil},
+		{"another key shuts the gate", paying(`'a'`, `'confirmed'`, `{'all':[`+yes+`,{'is_true':'adult'}]}`), nil, nil},
+		{"a fact, not a yes", paying(`'a'`, `'adult'`, `{'is_true':'adult'}`), nil, nil},
+	})
+}

@@ -63,6 +63,7 @@ func (s *scope) run() *engine.Program {
 	s.secrets()
 	s.redactions()
 	s.merges()
+	s.collectedConsent()
 	s.unusedTools()
 	s.unguidedSteps()
 	return program
