@@ -182,7 +182,7 @@ func (u uplink) Activity(speaking bool) {
 }
 
 func (u uplink) sendDeferred() {
-	if len(u.steps) == 0 && u.between() && u.defersContext() {
+	if u.told.deferred && len(u.steps) == 0 && u.between() {
 		u.steer(true)
 	}
 }

@@ -68,7 +68,7 @@ func (f *flow) dispatch(a *attempt) {
 		a.scheduling = a.tool.source.Scheduling
 		f.acknowledge(a.request, map[string]any{"status": "running", "tool": a.Name})
 	}
-	if a.tool.mock && !a.acknowledged {
+	if a.tool.mock && (!a.acknowledged || f.link == nil) {
 		f.finish(a, outcome{result: a.tool.source.MockResult()})
 		return
 	}

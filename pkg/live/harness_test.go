@@ -211,6 +211,11 @@ func booking(url string, more ...string) string {
 		{"id":"done","after":["close"],"terminal":true}]}}`
 }
 
+// ungoverned is a spec with these members, whose flow admits every tool.
+func ungoverned(members string) string {
+	return `{` + members + `,"flow":{"steps":[{"id":"talk","terminal":true}]}}`
+}
+
 // listening is the extraction model of a booking.
 func listening(x livetest.Extraction) (int, string) {
 	return http.StatusOK, map[string]string{

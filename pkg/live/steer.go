@@ -24,6 +24,8 @@ type told struct {
 	prompted bool
 	// stale means that guidance may have changed.
 	stale bool
+	// deferred means that lines are being kept for the caller's next words.
+	deferred bool
 	// starting holds until the greeting, or the first steering if there is none, has gone.
 	starting bool
 }
@@ -50,7 +52,7 @@ func (c *call) steer(replyDue bool) {
 	now, told := c.governor.guidance(), &c.told
 	c.update(now)
 	lines, reply := told.news, told.prompted && !replyDue
-	if replyDue || reply || told.starting || !c.defersContext() {
+	if told.deferred = !replyDue && !reply && !told.starting && c.defersContext(); !told.deferred {
 		for _, line := range now.lines {
 			if !slices.Contains(told.lines, line) {
 				lines = append(lines, line)

@@ -33,11 +33,38 @@ func NewMask(redacts func(name string) bool) *Mask {
 
 func (m *Mask) apply(entries []Entry) {
 	for _, entry := range entries {
-		m.Learn(entry.Key, entry.New)
+		if details, isObject := entry.New.(map[string]any); isObject && strings.HasPrefix(entry.Key, "flow:") {
+			m.Learn("", []any{details["args"], details["result"]})
+		} else {
+			m.Learn(entry.Key, entry.New)
+		}
 	}
 	for i := range entries {
-		entry := &entries[i]
+		m.hideEntry(&entries[i])
+	}
+}
+
+// toolValues are the members of a tool's event that can hold a secret.
+var toolValues = []string{"args", "result", "error", "reason"}
+
+// hideEntry leaves the names of stages and tools alone: they are the spec's own words, even if a secret resembles one.
+func (m *Mask) hideEntry(entry *Entry) {
+	details, isObject := entry.New.(map[string]any)
+	switch {
+	case entry.Key == Turn || entry.Key == Latch:
+	case isObject && slices.Contains([]string{ToolCall, ToolDenied, ToolResult, ToolLost}, entry.Key):
+		details = maps.Clone(details)
+		for _, name := range toolValues {
+			if value, has := details[name]; has {
+				details[name] = m.Hide("", value)
+			}
+		}
+		entry.New = details
+	default:
 		entry.Old, entry.New = m.Hide(entry.Key, entry.Old), m.Hide(entry.Key, entry.New)
+		if end := strings.LastIndex(entry.Key, ":") + 1; strings.HasPrefix(entry.Key, "idempotency:") {
+			entry.Key = entry.Key[:end] + m.label(entry.Key[end:]) // a hash, which guessing could undo
+		}
 	}
 }
 
