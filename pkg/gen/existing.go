@@ -21,7 +21,7 @@ const (
 // lock records what was generated, so that the next run can tell it from the owner's work.
 type lock struct {
 	Language string `json:"language"`
-	// Sums has the sum of each file but that of the functions.
+	// Sums has the sum of each file but that of the functions, and an agent.json that has become its owner's source.
 	Sums      map[string]string `json:"sums"`
 	Functions []*function       `json:"functions"`
 }

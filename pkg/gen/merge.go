@@ -26,11 +26,16 @@ func (e *existing) merge(b *blueprint, input string, files []File) (*Project, er
 			continue
 		}
 		next.Sums[file.Path] = sum(file.Contents)
+		untouched := sum(old) == e.lock.Sums[file.Path]
+		isInput := file.Path == agentFile && sameJSON(old, input)
+		if isInput && !untouched { // its edits may be nowhere else, so no other input may replace it
+			delete(next.Sums, file.Path)
+		}
 		switch file = file.against(old, found); {
 		case !found:
 		case sum(old) == sum(file.Contents):
 			file.Contents, file.Status = old, Unchanged
-		case sum(old) == e.lock.Sums[file.Path], file.Path == agentFile && sameJSON(old, input):
+		case untouched, isInput:
 		case file.Path != agentFile && file.Path != e.language.Schema:
 			file.Contents, file.Status = old, Kept
 			if e.lock.Language == "" {

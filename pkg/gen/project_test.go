@@ -152,6 +152,20 @@ func TestEditedFilesAreKeptOrRefused(t *testing.T) {
 	})
 }
 
+func TestEditsToAgentJSONOutliveGeneratingFromIt(t *testing.T) {
+	eachLanguage(t, func(d directory) {
+		outer := withTools(d.T, `{"name":"pay","description":"OLD"}`)
+		d.generate(outer)
+		d.edit(agentFile, "OLD", "MINE")
+		for range 2 {
+			d.generate(parse(d, d.text(agentFile)))
+			if _, err := NewProject(outer, Options{Existing: d.files}); !errors.Is(err, ErrConflict) {
+				d.Errorf("the older spec may replace the edited one: %v", err)
+			}
+		}
+	})
+}
+
 func TestNames(t *testing.T) {
 	for name, want := range map[string][2]string{
 		"getURL": {"get_url", "GetURL"}, "HTTPProxy": {"http_proxy", "HTTPProxy"}, "2fa": {"t2fa", "T2fa"},
