@@ -5,11 +5,13 @@ import (
 	"testing"
 
 	"github.com/adk/adk/examples"
+	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/prove"
 	"github.com/adk/adk/pkg/sim"
 )
 
-func each(t *testing.T, test func(*testing.T, examples.Example, *sim.Suite)) {
+func each(t *testing.T, test func(*testing.T, examples.Example, *jsondoc.Document)) {
 	for _, example := range examples.List() {
 		t.Run(example.Name, func(t *testing.T) {
 			text, _ := examples.Get(example.Name)
@@ -17,13 +19,14 @@ func each(t *testing.T, test func(*testing.T, examples.Example, *sim.Suite)) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			test(t, example, sim.Load(doc))
+			test(t, example, doc)
 		})
 	}
 }
 
 func TestEachIsCleanAndPasses(t *testing.T) {
-	each(t, func(t *testing.T, example examples.Example, suite *sim.Suite) {
+	each(t, func(t *testing.T, example examples.Example, doc *jsondoc.Document) {
+		suite := sim.Load(doc)
 		if diagnostics := suite.Report().Diagnostics; len(diagnostics) > 0 {
 			t.Fatal(diagnostics)
 		}
@@ -37,6 +40,23 @@ func TestEachIsCleanAndPasses(t *testing.T) {
 		for _, result := range results {
 			if !result.Passed {
 				t.Errorf("%s: %v", result.Name, result.Failures)
+			}
+		}
+	})
+}
+
+func TestEachProvesFreeOfErrors(t *testing.T) {
+	each(t, func(t *testing.T, _ examples.Example, doc *jsondoc.Document) {
+		report, err := prove.Spec(t.Context(), doc, prove.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !report.Exhaustive {
+			t.Errorf("not exhaustive: %s", report.Reason)
+		}
+		for _, finding := range report.Findings {
+			if finding.Severity == check.Error {
+				t.Errorf("line %d: %s", finding.Line, finding.Message)
 			}
 		}
 	})
