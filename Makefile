@@ -11,13 +11,16 @@ GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs,disable_grpc_modules
 
 export PATH := $(CURDIR)/bin:$(PATH)
 
-.PHONY: build demo test lint bench install dist vulncheck clean
+.PHONY: build demo smoke test lint bench install dist vulncheck clean
 
 build:
 	$(GO_BUILD) -o bin/ $(PROGRAMS)
 
 demo: build
 	@examples/demo
+
+smoke: build
+	@scripts/smoke
 
 test:
 	go test ./...
