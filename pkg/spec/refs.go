@@ -1,6 +1,9 @@
 package spec
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Ref is a name, written in one place, of something that is declared in another.
 type Ref struct {
@@ -24,7 +27,7 @@ func refs(v reflect.Value, visit func(Ref)) {
 			refs(v.Index(i), visit)
 		}
 	case reflect.Struct:
-		for _, f := range shapeOf(v.Type()).fields {
+		for _, f := range fieldsInUse(v) {
 			switch value := v.FieldByIndex(f.Index); {
 			case f.ref == "":
 				refs(value, visit)
@@ -34,6 +37,21 @@ func refs(v reflect.Value, visit func(Ref)) {
 		}
 	}
 }
+
+// fieldsInUse leaves out the forms that a variant does not take, which most of a script's fields are.
+func fieldsInUse(record reflect.Value) []*field {
+	s := shapeOf(record.Type())
+	if !s.union || !record.CanAddr() {
+		return s.fields
+	}
+	i := slices.Index(s.fields, s.byName[record.Addr().Interface().(interface{ kind() string }).kind()])
+	if i < 0 {
+		return s.fields
+	}
+	return s.fields[i : i+1]
+}
+
+func (v *Variant) kind() string { return v.Kind }
 
 func names(value reflect.Value, f *field, record reflect.Value, visit func(Ref)) {
 	if !record.CanAddr() {
