@@ -55,8 +55,9 @@ func (m *probedMachine) CopyFrom(other probe.Running) {
 	own.stack.CopyFrom(&from.stack)
 	*m = *from
 	m.state, m.stack = own.state, own.stack
-	m.watched = append(own.watched[:0], from.watched...)
-	m.streaks = append(own.streaks[:0], from.streaks...)
-	m.stalls = append(own.stalls[:0], from.stalls...)
+	m.watched, m.streaks, m.stalls = own.watched, own.streaks, own.stalls
+	m.watched = append(m.watched[:0], from.watched...)
+	m.streaks = append(m.streaks[:0], from.streaks...)
+	m.stalls = append(m.stalls[:0], from.stalls...)
 	m.calls, m.turnKeys = maps.Clone(from.calls), maps.Clone(from.turnKeys)
 }
