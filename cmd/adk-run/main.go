@@ -38,7 +38,7 @@ func main() {
 		}, audioFlags(), memoryFlags(), agentFlags()),
 		Formats:     []filter.Format{filter.Lines("text", printEvent)},
 		Action:      converse,
-		Subcommands: []*filter.Command{callCommand},
+		Subcommands: []*filter.Command{callCommand, studioCommand},
 	})
 }
 

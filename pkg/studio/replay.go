@@ -1,0 +1,59 @@
+package studio
+
+import (
+	"fmt"
+
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/sim"
+)
+
+type tested struct {
+	// Results are in the order by which "trace" counts cases.
+	Results []sim.Result `json:"results"`
+}
+
+func test(r *request) (any, error) {
+	doc, err := r.document()
+	if err != nil {
+		return nil, err
+	}
+	suite := sim.Load(doc)
+	return tested{Results: append([]sim.Result{}, suite.Replay()...)}, nil
+}
+
+type traced struct {
+	Result    sim.Result     `json:"result"`
+	Skill     string         `json:"skill,omitempty"`
+	Snapshots []sim.Snapshot `json:"snapshots"`
+}
+
+// trace plays the request's script or, without one, one of the spec's own.
+func trace(r *request) (any, error) {
+	doc, err := r.document()
+	if err != nil {
+		return nil, err
+	}
+	suite := sim.Load(doc)
+	chosen, err := r.chooseCase(suite)
+	if err != nil {
+		return nil, err
+	}
+	found := traced{Skill: chosen.Skill, Snapshots: []sim.Snapshot{}}
+	found.Result = suite.Trace(chosen, func(snapshot sim.Snapshot) { found.Snapshots = append(found.Snapshots, snapshot) })
+	return found, nil
+}
+
+func (r *request) chooseCase(suite *sim.Suite) (sim.Case, error) {
+	if r.Script != nil {
+		script, err := jsondoc.Parse(r.Script)
+		if err != nil {
+			return sim.Case{}, err
+		}
+		return sim.Read(script), nil
+	}
+	cases := suite.Cases()
+	if r.Case < 0 || r.Case >= len(cases) {
+		return sim.Case{}, fmt.Errorf("the spec has no case %d", r.Case)
+	}
+	return cases[r.Case], nil
+}

@@ -1,0 +1,28 @@
+// The document outlives the page in the browser's storage.
+import type { Draft } from "./editor";
+
+export interface Kept {
+  draft: Draft;
+  /** The file's text when it was last read or saved. */
+  base: string;
+}
+
+const keyFor = (file: string | undefined): string => `adk-studio:${file ?? ""}`;
+
+/** A tab gets its own document back, and a new tab the one edited last. */
+export function recall(file: string | undefined): Kept | undefined {
+  const stored = sessionStorage.getItem(keyFor(file)) ?? localStorage.getItem(keyFor(file));
+  return stored === null ? undefined : (JSON.parse(stored) as Kept);
+}
+
+export function keep(file: string | undefined, kept: Kept): void {
+  const stored = JSON.stringify(kept);
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(keyFor(file), stored);
+}
+
+/** Unsaved work wins over the file, and keeps its base, so that saving it notices a change on disk. */
+export function resume(kept: Kept | undefined, onDisk: Kept): Kept {
+  if (!kept) return onDisk;
+  const unsaved = kept.draft.text !== kept.base && kept.draft.text !== onDisk.base;
+  return unsaved ? kept : { base: onDisk.base, draft: { ...kept.draft, text: onDisk.draft.text } };
+}

@@ -1,0 +1,53 @@
+package studio
+
+import (
+	"net/http"
+
+	"github.com/adk/adk/examples"
+)
+
+type workspace struct {
+	// File is the path of the spec, and Text what it holds now.
+	File     string             `json:"file,omitempty"`
+	Text     string             `json:"text"`
+	Store    string             `json:"store,omitempty"`
+	Examples []examples.Example `json:"examples"`
+}
+
+func (s *server) workspace(*request) (_ any, err error) {
+	found := workspace{Examples: examples.List()}
+	if s.Store != nil {
+		found.Store = s.Store.String()
+	}
+	if s.File != nil {
+		found.File = s.File.Path()
+		found.Text, _, err = s.File.Open()
+	}
+	return found, err
+}
+
+func example(r *request) (any, error) {
+	text, found := examples.Get(r.Name)
+	if !found {
+		return nil, failure(http.StatusNotFound, "the gallery has no '%s'", r.Name)
+	}
+	return edited{Text: string(text)}, nil
+}
+
+// save replaces the file if it still holds Base, the text that the editor last read or wrote.
+func (s *server) save(r *request) (any, error) {
+	if s.File == nil {
+		return nil, failure(http.StatusNotFound, "the Studio was started without a SPEC")
+	}
+	if _, err := r.document(); err != nil {
+		return nil, err
+	}
+	onDisk, save, err := s.File.Open()
+	if err != nil {
+		return nil, err
+	}
+	if onDisk != r.Base && onDisk != r.Text {
+		return nil, failure(http.StatusConflict, "%s has changed on disk, so nothing was written", s.File.Path())
+	}
+	return edited{Text: r.Text}, save(r.Text)
+}
