@@ -38,7 +38,7 @@ func main() {
 		}, audioFlags(), memoryFlags(), agentFlags()),
 		Formats:     []filter.Format{filter.Lines("text", printEvent)},
 		Action:      converse,
-		Subcommands: []*filter.Command{callCommand, studioCommand},
+		Subcommands: []*filter.Command{callCommand, serveCommand, studioCommand},
 	})
 }
 

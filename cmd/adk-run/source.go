@@ -69,15 +69,22 @@ func (s source) read(ctx context.Context, run *filter.Run) (*jsondoc.Document, e
 	}
 	defer store.Close()
 	doc, version, err := store.Get(ctx, s.ref)
+	if err != nil {
+		return nil, storeError(err)
+	}
+	run.Notef("running %s", version.Ref())
+	return doc, nil
+}
+
+// storeError gives an error of package bundle its exit status.
+func storeError(err error) error {
 	switch {
 	case errors.Is(err, bundle.ErrInvalid):
-		return nil, filter.Usagef("%w", err)
+		return filter.Usagef("%w", err)
 	case errors.Is(err, bundle.ErrNotFound) || errors.Is(err, bundle.ErrCorrupt):
-		return nil, filter.Problemf("%w", err)
-	case err == nil:
-		run.Notef("running %s", version.Ref())
+		return filter.Problemf("%w", err)
 	}
-	return doc, err
+	return err
 }
 
 func (s source) options(run *filter.Run, model string) live.Options {
