@@ -111,9 +111,8 @@ func TestAMovedLabelChangesOnlyNewCalls(t *testing.T) {
 
 func TestACallResumesOnAnotherReplica(t *testing.T) {
 	d := newDesk(t, build(t))
-	bucket := buckettest.Start(t)
-	d.env = []string{"STORAGE_EMULATOR_HOST=" + bucket.URL}
-	arguments := withTokens + " --drain 300ms --sessions " + bucket.Location + "/_calls"
+	buckettest.Start(t).Configure(func(name, value string) { d.env = append(d.env, name+"="+value) })
+	arguments := withTokens + " --drain 300ms --sessions gs://" + buckettest.Name + "/_calls"
 	leaving, first := d.serve(arguments)
 	_, second := d.serve(arguments)
 
