@@ -41,6 +41,7 @@ var serveCommand = &filter.Command{
 		&cli.StringSliceFlag{Name: "origin", Usage: "let pages from `HOST` connect, such as *.example.com; may be repeated"},
 		filter.Switch("speech-only", "show callers no instructions, tool results or state"),
 		sessionsFlag(),
+		&cli.StringFlag{Name: "memory", Usage: "keep facts about the users that the application names in the SQLite `FILE`"},
 		&cli.UintFlag{Name: "max-calls", Value: 1000, Usage: "hold at most `N` calls"},
 		&cli.UintFlag{Name: "max-frame", Value: 1 << 20, Usage: "close a connection that sends a frame of more than `BYTES`"},
 		&cli.DurationFlag{Name: "idle", Value: 5 * time.Minute, Usage: "close a connection that sends nothing for `DURATION`"},
@@ -73,6 +74,12 @@ func serveCalls(run *filter.Run) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
+	if run.IsSet("memory") {
+		if options.Memory, err = live.OpenMemory(ctx, run.String("memory")); err != nil {
+			return err
+		}
+		defer options.Memory.Close()
+	}
 	server, err := serve.New(ctx, options)
 	if err != nil {
 		return err

@@ -151,6 +151,19 @@ func TestACommitOutlivesItsCaller(t *testing.T) {
 	d.expectBookings(1)
 }
 
+func TestEachUserHasTheirOwnMemory(t *testing.T) {
+	d := newDesk(t, build(t))
+	d.writeText("agent.json", `{"memory":{},"flow":{"steps":[{"id":"a","terminal":true}]}}`)
+	_, url := d.serve(withTokens + " --memory facts.db")
+	const list = `{"call":{"name":"manage_memory","args":{"operation":"list"}}}`
+	dial(t, url+asApp+"&user=ada").say(`{"call":{"name":"manage_memory","args":{"operation":"remember","statement":"Likes the terrace"}}}`).await("accepted")
+	for query, want := range map[string]bool{"&user=ada": true, "&user=eve": false, "": false} {
+		if facts := dial(t, url+asApp+query).say(list).await("tool_result"); strings.Contains(facts, "terrace") != want {
+			t.Errorf("%q has %s", query, facts)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	d := newDesk(t, build(t))
 	_, url := d.serve(withTokens + " --max-calls 1 --max-frame 100")

@@ -24,9 +24,8 @@ type Options struct {
 	Agents map[string]Source
 	// Sessions keeps the calls' snapshots. Nil means in this process.
 	Sessions *live.Sessions
-	// Memory returns the memory of one call. user is empty unless the application named one.
-	// The function that it returns is called when the call has ended.
-	Memory func(agent *live.Agent, user string) (memory live.Memory, release func())
+	// Memory keeps facts about the users that the application names. Any other call forgets at its end.
+	Memory *live.MemoryFile
 
 	// Token admits a caller, who may only speak. AppToken admits the application, which may send
 	// any event and name the user. With neither, anyone who asks for a loopback host is a caller.

@@ -28,22 +28,26 @@ func (s *Server) hold(w http.ResponseWriter, r *http.Request, name string, role 
 	}
 	c := newConnection(s, socket, name, role)
 	defer s.unregister(session.ID, c)
-	if s.register(session.ID, c); session.Resumed {
-		// Its former call may have gone on until just now.
-		if session, err = s.options.Sessions.Open(c.ctx, session.ID); err != nil {
-			s.options.Logf("%s: %v", name, err)
-			_ = socket.Close(websocket.StatusInternalError, "the session cannot be read")
-			return nil
-		}
-	}
-	options := live.CallOptions{Session: session}
-	if s.options.Memory != nil {
-		var release func()
-		options.Memory, release = s.options.Memory(held.agent, session.User)
-		defer release()
+	s.register(session.ID, c)
+	options, err := s.callOptions(c.ctx, held.agent, session)
+	if err != nil {
+		s.options.Logf("%s: %v", name, err)
+		_ = socket.Close(websocket.StatusInternalError, "the call cannot be set up now")
+		return nil
 	}
 	c.run(held.agent, options)
 	return nil
+}
+
+func (s *Server) callOptions(ctx context.Context, agent *live.Agent, session *live.Session) (options live.CallOptions, err error) {
+	options.Session = session
+	if session.Resumed { // its former call may have gone on until just now
+		options.Session, err = s.options.Sessions.Open(ctx, session.ID)
+	}
+	if err == nil && s.options.Memory != nil && session.User != "" && agent.UsesMemory() {
+		options.Memory, err = agent.Memory(s.options.Memory, session.User)
+	}
+	return options, err
 }
 
 // prepare finds a call's session and its version. Only the server makes ids, so none can be guessed.
