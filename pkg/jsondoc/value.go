@@ -35,7 +35,7 @@ func Equal(a, b any) bool {
 	switch a := a.(type) {
 	case json.Number:
 		b, ok := b.(json.Number)
-		return ok && (a == b || normalNumber(a) == normalNumber(b))
+		return ok && (a == b || (!isCounting(a) || !isCounting(b)) && normalNumber(a) == normalNumber(b))
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, Equal)
@@ -46,6 +46,11 @@ func Equal(a, b any) bool {
 		return a == b
 	}
 	return false
+}
+
+// isCounting reports whether n is plain digits with no leading zero. Two such are equal only if spelled alike.
+func isCounting(n json.Number) bool {
+	return n != "" && n[0] != '0' && !strings.ContainsFunc(string(n), func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // normalNumber spells equal numbers alike, without ever expanding an exponent.

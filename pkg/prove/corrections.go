@@ -95,7 +95,7 @@ func (s *search) corrections() (sets []correctionSet, unread []*input) {
 		if effect == nil {
 			continue
 		}
-		if s.from.unread[in.index] {
+		if s.from.unread[in.index] && !in.blind {
 			unread = append(unread, in)
 			continue
 		}
@@ -103,6 +103,9 @@ func (s *search) corrections() (sets []correctionSet, unread []*input) {
 			seen = map[string]bool{}
 		}
 		change := write{input: in, value: in.otherThan(s.held(in).Value())}
+		if s.from.unread[in.index] {
+			change = in.givenAndCorrected()
+		}
 		for _, set := range sets {
 			if joint := union(effect, set.effect); !seen[string(joint)] && s.spend() {
 				seen[string(joint)] = true
@@ -128,6 +131,8 @@ func (in *input) otherThan(value any) any {
 	return in.always[0]
 }
 
+func (in *input) givenAndCorrected() write { return write{in, in.always[1], state.Holding(in.always[0])} }
+
 // tryInventing ends the turn, and then again with each unread slot given earlier and now corrected.
 // It goes on to further slots only while that leads somewhere new.
 func (s *search) tryInventing(e event, unread []*input) {
@@ -139,8 +144,7 @@ func (s *search) tryInventing(e event, unread []*input) {
 	}
 	for i, in := range unread {
 		s.invented, s.decided[in.index] = in, true
-		corrected := write{in, in.otherThan(in.always[0]), state.Holding(in.always[0])}
-		s.with(corrected, func() { s.tryInventing(e, unread[i+1:]) })
+		s.with(in.givenAndCorrected(), func() { s.tryInventing(e, unread[i+1:]) })
 		s.invented, s.decided[in.index] = outer, false
 	}
 }
@@ -155,8 +159,8 @@ func (s *search) isNeedless() bool {
 	held, remembered := w.Cells().Get(in.key), &w.Stack().Remembered[in.slot]
 	w.Cells().Put(in.key, state.Cell{})
 	*remembered, w.unread[in.index] = state.Cell{}, true
-	id, known := s.index[string(s.printer.fingerprint(w))]
+	id := s.find(func(n *node) bool { return n.stamp == s.at+1 })
 	w.Cells().Put(in.key, held)
 	*remembered, w.unread[in.index] = held, false
-	return known && s.nodes[id].stamp == s.at+1
+	return id != noNode
 }

@@ -13,7 +13,7 @@ import (
 // A printer packs what matters of a world into a few bytes.
 type printer struct {
 	*model
-	bytes []byte
+	bytes, marks []byte
 	// identities numbers the values met so far.
 	identities map[any]uint64
 }
@@ -46,6 +46,32 @@ func (p *printer) fingerprint(w *world) []byte {
 		p.corrections(w, v)
 	}
 	return p.bytes
+}
+
+// correctable marks the opaque slots that the caller could correct at the next turn. It is no part of the
+// fingerprint: a state can do all that the same one with fewer marks can, and after a turn they are one.
+func (p *printer) correctable(w *world) []byte {
+	p.marks = p.marks[:0]
+	stack := w.Stack()
+	if v := p.viewOf(stack); v.main && stack.EndedBy == nil {
+		for _, in := range v.inputs {
+			if in.timing == opaque && (stack.Remembered[in.slot].Present() || w.unread[in.index]) {
+				p.marks = append(p.marks, make([]byte, max(in.slot/8+1-len(p.marks), 0))...)
+				p.marks[in.slot/8] |= 1 << (in.slot % 8)
+			}
+		}
+	}
+	return p.marks
+}
+
+// includes reports whether every mark of few is in many.
+func includes(many string, few []byte) bool {
+	for i, marks := range few {
+		if i >= len(many) || marks&^many[i] != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *printer) number(n uint64) { p.bytes = binary.AppendUvarint(p.bytes, n) }
@@ -154,11 +180,6 @@ func (p *printer) corrections(w *world, v *view) {
 	for _, slot := range v.changing {
 		p.number(p.identity(stack.Remembered[slot]))
 	}
-	for _, in := range v.inputs {
-		if in.timing == opaque {
-			p.bits(stack.Remembered[in.slot].Present(), w.unread[in.index])
-		}
-	}
 	// Corrections made in a digression wait for main, where all that counts is which steps they reopen.
 	var corrected []int
 	for _, slot := range p.plan.Watched {
@@ -170,6 +191,7 @@ func (p *printer) corrections(w *world, v *view) {
 			p.bits(flagged)
 		}
 	}
+	p.bits(corrected != nil)
 	main := &stack.Open[0]
 	reopened := main.Flow.Downstream(corrected)
 	slices.Sort(reopened)

@@ -22,6 +22,8 @@ type input struct {
 	index, slot int
 	// early is set if it can have a value before the call starts.
 	early bool
+	// blind marks an opaque slot that no guard reads at all. Only its corrections matter.
+	blind bool
 }
 
 // timing says when the search tries an input's values.
@@ -68,6 +70,7 @@ func (m *model) addInputs() {
 			m.addWriter(in, w)
 		}
 		in.timing = m.timingOf(in, m.selfWritten[name] || cleared[in.key])
+		in.blind = in.timing == opaque && !m.uses.keys[name].presence
 		m.inputs = append(m.inputs, in)
 	}
 }

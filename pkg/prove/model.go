@@ -124,7 +124,7 @@ func (m *model) usesOf(layers []*conversation.Compiled) *uses {
 func (m *model) useMain() {
 	for _, slot := range m.plan.Watched {
 		name := m.keys.Name(slot.Key)
-		m.uses.read(name, use{presence: true, reactive: m.isComputed(name)})
+		m.uses.read(name, use{reactive: m.isComputed(name)})
 	}
 	for _, repair := range m.plan.Repairs {
 		if repair.Answer != nil {

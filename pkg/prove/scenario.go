@@ -10,9 +10,6 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
-// latchTool names no tool. A scenario has no step that only latches, but a success of this does just that.
-const latchTool = "(latch)"
-
 // scenario writes a trail down, and returns nil unless the result passes. A scenario cannot let
 // time pass or write several keys at one stroke, which a few trails depend on.
 func (s *search) scenario(suite *sim.Suite, name string, trail []move, claims []spec.ScenarioStep) *spec.Scenario {
@@ -30,7 +27,7 @@ func (s *search) scenario(suite *sim.Suite, name string, trail []move, claims []
 	return scenario
 }
 
-// chronicle moves each backdated write to its place, and gives the start the plainest event that has its effect.
+// chronicle moves each backdated write to its place, and drops a first latch that changes nothing.
 func (s *search) chronicle(trail []move) []move {
 	moves, lastTurn := make([]move, len(trail)), 0
 	for i, step := range trail {
@@ -50,11 +47,8 @@ func (s *search) chronicle(trail []move) []move {
 	after := func(kind eventKind) []byte {
 		return slices.Clone(s.printer.fingerprint(s.replay([]move{{trail[0].writes, event{kind: kind}}})))
 	}
-	for _, kind := range []eventKind{nothing, uncountedTurn} {
-		if bytes.Equal(after(kind), after(start)) {
-			moves[0].kind = kind
-			break
-		}
+	if bytes.Equal(after(nothing), after(start)) {
+		moves[0].kind = nothing
 	}
 	return moves
 }
@@ -65,7 +59,7 @@ func (v move) steps() (steps []spec.ScenarioStep) {
 	}
 	switch v.kind {
 	case start, latch:
-		steps = append(steps, resultStep(latchTool, true))
+		steps = append(steps, newStep("latch"))
 	case turn:
 		steps = append(steps, newStep("turn"))
 	case uncountedTurn:

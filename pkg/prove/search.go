@@ -19,6 +19,9 @@ type node struct {
 	idle int32
 	// stamp is one more than the last node that was seen to lead here.
 	stamp int32
+	// twin is the next node with the same fingerprint. Twins differ in which slots are correctable.
+	twin        int32
+	correctable string
 	standing
 }
 
@@ -131,18 +134,14 @@ func (s *search) arrive(e event) {
 	if s.at != noNode {
 		cost += s.nodes[s.at].cost
 	}
-	fingerprint := s.printer.fingerprint(s.scratch)
-	id, known := s.index[string(fingerprint)]
-	if !known {
-		if s.states >= s.max {
-			s.spent = errTooManyStates
+	id := s.find(func(n *node) bool { return n.cost <= cost || n.correctable == string(s.printer.marks) })
+	isNew := id == noNode
+	if isNew {
+		if id = s.add(); id == noNode {
 			return
 		}
-		id = int32(len(s.nodes))
-		s.index[string(fingerprint)], s.nodes = id, append(s.nodes, &node{idle: id})
-		s.states++
 	}
-	if n := s.nodes[id]; !known || cost < n.cost {
+	if n := s.nodes[id]; isNew || cost < n.cost {
 		via.writes = slices.Clone(via.writes)
 		n.via, n.parent, n.cost, n.world = via, s.at, cost, s.scratch.clone()
 		for len(s.queue) <= int(cost) {
@@ -153,6 +152,34 @@ func (s *search) arrive(e event) {
 	if s.at != noNode {
 		s.link(id, len(via.writes) == 0 && (e.kind == turn || e.kind == wait && id != s.at))
 	}
+}
+
+// find returns a suitable node that can do all that the scratch world can, or noNode.
+func (s *search) find(suits func(*node) bool) int32 {
+	id, known := s.index[string(s.printer.fingerprint(s.scratch))]
+	marks := s.printer.correctable(s.scratch)
+	for ; known && id != noNode; id = s.nodes[id].twin {
+		if n := s.nodes[id]; includes(n.correctable, marks) && suits(n) {
+			return id
+		}
+	}
+	return noNode
+}
+
+// add makes a node for what find has just looked for, if the budget has room.
+func (s *search) add() int32 {
+	if s.states >= s.max {
+		s.spent = errTooManyStates
+		return noNode
+	}
+	id, fingerprint := int32(len(s.nodes)), string(s.printer.bytes)
+	n := &node{idle: id, twin: noNode, correctable: string(s.printer.marks)}
+	if twin, known := s.index[fingerprint]; known {
+		n.twin = twin
+	}
+	s.index[fingerprint], s.nodes = id, append(s.nodes, n)
+	s.states++
+	return id
 }
 
 func (s *search) link(id int32, idle bool) {

@@ -164,12 +164,9 @@ func (s shape) others(u *use) []any {
 		others = append(others, numeral(number))
 	}
 	for i := range len(u.constants) + 2 {
-		text := "something"
-		if i > 0 {
-			text += " else"
-		}
-		if i > 1 {
-			text += " " + strconv.Itoa(i)
+		text := "other " + strconv.Itoa(i-1)
+		if i < 2 {
+			text = [...]string{"something", "another thing"}[i]
 		}
 		others = append(others, text, numeral(float64(i+2)), map[string]any{"other": text}, []any{text})
 	}

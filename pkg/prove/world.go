@@ -8,6 +8,7 @@ import (
 	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/internal/probe"
 	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/jsondoc"
 )
 
 // A world is a machine, with the facts about its past that properties need and the engine forgets.
@@ -94,24 +95,26 @@ type move struct {
 
 func (e event) isTurn() bool { return e.kind == turn || e.kind == uncountedTurn }
 
-// cost is about the number of scenario steps that a move takes. A bare latch reads badly, so it costs more.
+// cost is the number of scenario steps that a move takes.
 func (v move) cost() int32 {
 	cost := len(v.writes)
 	for _, w := range v.writes {
-		if w.earlier.Present() {
+		if w.earlier.Present() && !jsondoc.Equal(w.earlier.Value(), w.value) {
 			cost++
 		}
 	}
 	switch v.kind {
 	case nothing:
-		cost = max(2*cost-1, 0) // one at a time is what a scenario can replay exactly
+		return int32(max(2*cost-1, 0)) // dearer than writing one at a time, which a scenario replays exactly
 	case start:
-	case latch:
-		cost += 4
-	default:
+		return int32(cost)
+	case call:
 		cost++
 	}
-	return int32(cost)
+	if (v.kind == call || v.kind == landing) && v.outcome != failure {
+		cost += len(v.tool.outcomes[v.outcome])
+	}
+	return int32(cost + 1)
 }
 
 // write applies writes as one batch. values is scratch space.
@@ -158,14 +161,14 @@ func (m *model) perform(w *world, e event) {
 
 // turn also notes which successes a correction erases.
 func (m *model) turn(w *world, counted bool) {
-	var standing []*tool
+	standing := make([]*tool, 0, 8)
 	for _, t := range m.tools {
 		if t.once && w.Stack().Open[0].Succeeded[t.id] {
 			standing = append(standing, t)
 		}
 	}
 	w.machine.React()
-	corrected := standing != nil && m.correctionDue(w)
+	corrected := len(standing) > 0 && m.correctionDue(w)
 	w.machine.Advance(counted)
 	for _, t := range standing {
 		if corrected && !w.Stack().Open[0].Succeeded[t.id] {
@@ -174,16 +177,14 @@ func (m *model) turn(w *world, counted bool) {
 	}
 }
 
-// correctionDue reports whether the main flow, when it next drives, will reopen a step for a correction.
+// correctionDue reports whether a correction has been made that the main flow has not yet seen.
 func (m *model) correctionDue(w *world) bool {
-	stack, main := w.Stack(), &w.Stack().Open[0]
-	var stages []int
 	for i, slot := range m.plan.Watched {
-		if w.Cells().Get(slot.Flag).IsTrue() || stack.IsCorrected(i, w.Cells()) {
-			stages = append(stages, slot.Stages...)
+		if w.Cells().Get(slot.Flag).IsTrue() || w.Stack().IsCorrected(i, w.Cells()) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(main.Flow.Downstream(stages), func(step int) bool { return main.Done[step] })
+	return false
 }
 
 func driving(w *world) *conversation.Open { return w.Stack().Driving() }

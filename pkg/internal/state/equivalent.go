@@ -23,7 +23,7 @@ func Equivalent(a, b any) bool {
 	switch a := a.(type) {
 	case string:
 		b, ok := b.(string)
-		return ok && (a == b || gist(a) == gist(b))
+		return ok && (a == b || !startDifferently(a, b) && gist(a) == gist(b))
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, Equivalent)
@@ -48,6 +48,12 @@ func Numeral(value any) (number json.Number, ok bool) {
 	}
 	text = strings.TrimSpace(text)
 	return json.Number(strings.TrimPrefix(text, "+")), numeral().MatchString(text)
+}
+
+// startDifferently settles most comparisons without building a gist.
+func startDifferently(a, b string) bool {
+	isLetter := func(text string) bool { return text != "" && 'a' <= text[0]|' ' && text[0]|' ' <= 'z' }
+	return isLetter(a) && isLetter(b) && a[0]|' ' != b[0]|' '
 }
 
 // gist keeps a text's letters and digits, and any mark that stands between two digits.
