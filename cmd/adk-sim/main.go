@@ -32,6 +32,7 @@ func main() {
 			stepCommand,
 			recordCommand,
 			proveCommand,
+			coverCommand,
 		},
 	})
 }

@@ -131,7 +131,9 @@ func (in *input) otherThan(value any) any {
 	return in.always[0]
 }
 
-func (in *input) givenAndCorrected() write { return write{in, in.always[1], state.Holding(in.always[0])} }
+func (in *input) givenAndCorrected() write {
+	return write{in, in.always[1], state.Holding(in.always[0])}
+}
 
 // tryInventing ends the turn, and then again with each unread slot given earlier and now corrected.
 // It goes on to further slots only while that leads somewhere new.

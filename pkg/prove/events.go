@@ -3,6 +3,7 @@ package prove
 import (
 	"slices"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/spec"
@@ -16,7 +17,7 @@ func (s *search) tryEverything() {
 		s.tryTurn(uncountedTurn)
 	}
 	for _, t := range s.tools {
-		if offered[t.index] {
+		if offered[t.index] || s.covering {
 			s.tryTool(t)
 		}
 		if s.from.running[t.index] {
@@ -25,6 +26,9 @@ func (s *search) tryEverything() {
 	}
 	for _, step := range due {
 		s.tryVerbatim(step)
+	}
+	if len(s.resolvable) > 0 {
+		s.tryResolvers()
 	}
 	if s.counts(func(policy *spec.Repair) *uint32 { return policy.EscalateAfterInterruptions }) {
 		s.attempt(event{kind: interruption})
@@ -74,11 +78,10 @@ func (s *search) tryTool(t *tool) {
 	possible := false
 	s.branch(func() {
 		w := s.scratch
-		if active := w.Stack().Active(w.Cells()); w.Judge(t.name, active, true).Cause == flow.Admitted {
-			admitted := w.Judge(t.name, active, false).Cause == flow.Admitted
-			s.observer.tool(t, active, admitted)
-			possible = possible || admitted
-		}
+		active := w.Stack().Active(w.Cells())
+		admitted := w.Judge(t.name, active, false).Cause == flow.Admitted
+		s.observer.tool(t, active, admitted)
+		possible = possible || admitted
 	})
 	if !possible {
 		return
@@ -115,15 +118,40 @@ func (s *search) tryVerbatim(step int) {
 		return
 	}
 	for _, said := range (shape{options: booleans}).values(u, false) {
-		s.branch(func() {
-			if w := s.scratch; driving(w).IsActive(step, w.Cells()) {
-				s.with(write{input: &input{name: name}, value: said}, func() {
-					w.write(s.writes[len(s.writes)-1:], s.values)
-					s.arrive(event{})
-				})
-			}
-		})
+		s.writeIf(name, said, func(w *world) bool { return driving(w).IsActive(step, w.Cells()) })
 	}
+}
+
+// tryResolvers has each resolver that can be due fill its slot.
+func (s *search) tryResolvers() {
+	var slots []string
+	s.branch(func() {
+		for _, due := range s.scratch.machine.Resolutions() {
+			s.observer.unasked(due.Tool())
+			if !slices.Contains(slots, due.Slot) {
+				slots = append(slots, due.Slot)
+			}
+		}
+	})
+	for _, slot := range slots {
+		for _, value := range s.resolvable[slot] {
+			s.writeIf(slot, value, func(w *world) bool {
+				return slices.ContainsFunc(w.machine.Resolutions(), func(due engine.Resolution) bool { return due.Slot == slot })
+			})
+		}
+	}
+}
+
+// writeIf makes a write that is possible only at some moments, and so cannot be put off.
+func (s *search) writeIf(key string, value any, possible func(*world) bool) {
+	s.branch(func() {
+		if w := s.scratch; possible(w) {
+			s.with(write{input: &input{name: key}, value: value}, func() {
+				w.write(s.writes[len(s.writes)-1:], s.values)
+				s.arrive(event{})
+			})
+		}
+	})
 }
 
 // tryWrites makes the writes that cannot wait to be read. Watchers see a batch as one change.

@@ -52,6 +52,8 @@ type model struct {
 	// seeds are a skill's inputs.
 	seeds []*input
 	tools []*tool
+	// resolvable has, by slot, the values that a resolver can give.
+	resolvable map[string][]any
 	// timers are the lengths of the timed patterns that matter.
 	timers []time.Duration
 
@@ -79,6 +81,7 @@ func newModel(s scope) (*model, error) {
 	}
 	m.uses = m.usesOf(plan.Layers)
 	m.useMain()
+	m.addResolvers()
 	m.addInputs()
 	m.addSeeds()
 	m.addTools()
@@ -152,6 +155,16 @@ func (m *model) addSeeds() {
 			m.seeds = append(m.seeds, &input{name: name, slot: -1, always: m.valuesOf(name, m.declared(name), false)})
 		}
 	}
+}
+
+func (m *model) addResolvers() {
+	m.resolvable = map[string][]any{}
+	m.agent.Conversation.EachStage(func(stage *spec.Stage) {
+		for _, resolve := range stage.Resolve {
+			m.uses.read(resolve.Slot, use{presence: true})
+			m.resolvable[resolve.Slot] = m.valuesOf(resolve.Slot, shape{}.promoted("overwrite"), false)
+		}
+	})
 }
 
 func (m *model) addTimers() {

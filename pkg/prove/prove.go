@@ -5,6 +5,7 @@
 package prove
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -42,10 +43,7 @@ func Spec(ctx context.Context, doc *jsondoc.Document, options Options) (*Report,
 	if err != nil {
 		return nil, err
 	}
-	never, ignore := slices.Clone(options.Never), options.Ignore
-	for i := range never {
-		never[i].Origin = spec.Origin{} // it is not in this document
-	}
+	never, ignore := options.Never, options.Ignore
 	if settings := p.suite.Report().Agent.Settings; settings != nil {
 		never, ignore = slices.Concat(settings.Never, never), slices.Concat(settings.Ignore, ignore)
 	}
@@ -62,7 +60,8 @@ func Spec(ctx context.Context, doc *jsondoc.Document, options Options) (*Report,
 		return f.Severity == check.Warning && slices.Contains(ignore, string(f.Property))
 	})
 	slices.SortFunc(report.Findings, func(a, b Finding) int {
-		return cmp.Or(rank(a.Property)-rank(b.Property), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Message, b.Message))
+		return cmp.Or(rank(a.Property)-rank(b.Property), a.Line-b.Line, a.Column-b.Column,
+			strings.Compare(a.Message, b.Message), bytes.Compare(a.Scenario, b.Scenario))
 	})
 	report.States, report.Reason = p.states, p.shortfall()
 	report.Exhaustive = report.Reason == ""
@@ -130,7 +129,7 @@ func (p *proof) prove(s scope, report *Report) error {
 
 func (p *proof) finding(j *judge, w *witness) Finding {
 	at := w.at
-	if at.Node() == nil { // as for an invariant that was given beside the spec
+	if p.doc.Root.Find(at.Pointer()) != at.Node() { // as for an invariant that was given beside the spec
 		at = j.agent.Origin
 		if tool := j.program.Tool(w.name); tool != nil {
 			at = tool.Origin

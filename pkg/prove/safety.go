@@ -54,10 +54,7 @@ func (s *search) trailHere() []move {
 // report keeps the scratch world as a witness, unless there is one as cheap.
 func (j *judge) report(about subject, explain func() (string, []spec.ScenarioStep)) {
 	if best := j.found[about]; best == nil || j.here() < best.cost {
-		listener := j.scratch.Cells().OnRead
-		j.scratch.Cells().OnRead = nil // what an explanation reads decides nothing
 		message, claims := explain()
-		j.scratch.Cells().OnRead = listener
 		j.found[about] = &witness{about, message, j.here(), j.trailHere(), claims}
 	}
 }
@@ -131,11 +128,9 @@ func (j *judge) tool(t *tool, active []int, admitted bool) {
 		return
 	}
 	j.admitted[t.index] = true
-	w := j.scratch
-	for _, never := range t.never {
-		if marking := j.jointMarking(w); !never.unless.Holds(w.Cells(), marking) {
-			j.brokenGuard(subject{Invariant, never.Origin, t.name}, never.unless, marking, "'%s' can be admitted while its invariant fails: %s")
-		}
+	j.invariants(t, "'%s' can be admitted while its invariant fails: %s", claimAllowed(t.name))
+	if name := j.program.Compensation(t.name); name != "" && j.scratch.machine.AdmitsUnasked(name) {
+		j.unasked(name)
 	}
 	if t.once {
 		j.bypass(t)
@@ -144,10 +139,25 @@ func (j *judge) tool(t *tool, active []int, admitted bool) {
 	}
 }
 
-func (j *judge) brokenGuard(about subject, guard *flow.Guard, marking *flow.Marking, format string) {
+func (j *judge) unasked(name string) {
+	if i := slices.IndexFunc(j.tools, func(t *tool) bool { return t.name == name }); i >= 0 {
+		j.invariants(j.tools[i], "the runtime itself can call '%s', to resolve a slot or to compensate, while its invariant fails: %s")
+	}
+}
+
+func (j *judge) invariants(t *tool, format string, claims ...spec.ScenarioStep) {
+	for _, never := range t.never {
+		if marking := j.jointMarking(j.scratch); !never.unless.Holds(j.scratch.Cells(), marking) {
+			j.brokenGuard(subject{Invariant, never.Unless.Origin, t.name}, never.unless, marking, format, claims...)
+		}
+	}
+}
+
+func (j *judge) brokenGuard(about subject, guard *flow.Guard, marking *flow.Marking, format string, claims ...spec.ScenarioStep) {
 	w := j.scratch
 	j.report(about, func() (string, []spec.ScenarioStep) {
-		return fmt.Sprintf(format, about.name, guard.Unmet(w.Cells(), marking)), append(claimValues(w, guard.Source), claimAllowed(about.name))
+		message := fmt.Sprintf(format, about.name, guard.Unmet(w.Cells(), marking))
+		return message, slices.Concat(claimStanding(w), claimValues(w, guard.Source), claims)
 	})
 }
 
@@ -159,7 +169,7 @@ func (j *judge) bypass(t *tool) {
 		verdict := open[i].Flow.Rules[t.id].JudgeGates(flow.Question{Tool: t.id, State: w.Cells()}, &open[i].Marking)
 		if verdict.Cause == flow.GateShut {
 			j.brokenGuard(subject{GateBypassed, verdict.Gate.Source.Origin, t.name}, verdict.Gate, verdict.Marking,
-				"a digression with a gate of its own can admit '%s' while this gate is shut: %s")
+				"a digression with a gate of its own can admit '%s' while this gate is shut: %s", claimAllowed(t.name))
 		}
 	}
 }

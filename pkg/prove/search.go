@@ -31,8 +31,10 @@ const noNode = -1
 // It is called again for every value that the keys it reads could have been given.
 type observer interface {
 	state(active []int)
-	// tool is called for a tool that only its gate, if anything, holds back.
+	// tool is called for a tool that only its gate, if anything, holds back, and when covering for every tool.
 	tool(t *tool, active []int, admitted bool)
+	// unasked is called for a tool that a resolver is about to call.
+	unasked(name string)
 }
 
 // A budget is shared by all the searches of one proof.
@@ -54,6 +56,8 @@ type search struct {
 
 	nodes []*node
 	index map[string]int32
+	// satisfied ends the search early.
+	satisfied bool
 	// queue holds, by cost, the nodes to expand.
 	queue [][]int32
 
@@ -77,7 +81,7 @@ func newSearch(m *model, b *budget) *search {
 func (s *search) run(o observer) {
 	s.observer = o
 	s.begin()
-	for cost := 0; cost < len(s.queue) && s.spent == nil; cost++ {
+	for cost := 0; cost < len(s.queue) && s.spent == nil && !s.satisfied; cost++ {
 		for i := 0; i < len(s.queue[cost]) && s.spent == nil; i++ {
 			if id := s.queue[cost][i]; !s.nodes[id].expanded {
 				s.expand(id)

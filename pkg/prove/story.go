@@ -46,8 +46,11 @@ func whereabouts(w *world) string {
 	if len(status.Active) > 0 {
 		where = "Active: " + strings.Join(status.Active, ", ")
 	}
+	if len(status.Active) == 0 && len(status.Done) > 0 {
+		where += "; done: " + strings.Join(status.Done, ", ")
+	}
 	if open := status.OverlayPath; len(open) > 0 {
-		where += fmt.Sprintf(", in the digression '%s'", open[len(open)-1])
+		where += fmt.Sprintf(" (in the digression '%s')", open[len(open)-1])
 	}
 	return where + "."
 }
@@ -59,7 +62,8 @@ func (v move) tell() string {
 	}
 	var sentences []string
 	if written != nil {
-		sentences = append(sentences, list(written)+".")
+		sentence := list(written) + "."
+		sentences = append(sentences, strings.ToUpper(sentence[:1])+sentence[1:])
 	}
 	if happening := v.event.tell(); happening != "" {
 		sentences = append(sentences, happening+".")
@@ -69,7 +73,7 @@ func (v move) tell() string {
 
 func tellWrite(key string, value any) string {
 	if stage, ok := strings.CutPrefix(key, "verbatim:"); ok && value == true {
-		return fmt.Sprintf("The agent says the text of '%s'", stage)
+		return fmt.Sprintf("the agent says the text of '%s'", stage)
 	}
 	return fmt.Sprintf("'%s' becomes %s", key, jsondoc.Compact(value))
 }
@@ -117,11 +121,6 @@ func tellClaim(claim *spec.ScenarioStep) string {
 		return fmt.Sprintf("'%s' is refused", claim.ExpectDenied)
 	case "expect_slot":
 		return fmt.Sprintf("'%s' is %s", claim.ExpectSlot.Key, jsondoc.Compact(claim.ExpectSlot.Value))
-	case "expect_done":
-		if len(claim.ExpectDone) == 1 {
-			return fmt.Sprintf("'%s' is done", claim.ExpectDone[0])
-		}
-		return fmt.Sprintf("'%s' are done", strings.Join(claim.ExpectDone, "', '"))
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ type writer struct {
 	early  bool
 }
 
-// findWriters lists who can write each key, apart from tools and the spec's own reactions.
+// findWriters lists who can write each key, apart from tools, resolvers and the spec's own reactions.
 func (m *model) findWriters() map[string][]writer {
 	writers := map[string][]writer{}
 	add := func(key string, s shape, policy string) {
@@ -36,11 +36,6 @@ func (m *model) findWriters() map[string][]writer {
 	for i := range m.plan.Frames {
 		add(m.plan.Frames[i].StateKey, frameShape(&m.plan.Frames[i]), "overwrite")
 	}
-	m.agent.Conversation.EachStage(func(stage *spec.Stage) {
-		for _, resolve := range stage.Resolve {
-			add(resolve.Slot, shape{}, "keep_known")
-		}
-	})
 	if m.agent.Memory != nil {
 		for _, slot := range m.agent.Memory.Slots {
 			addEarly(slot.To)
@@ -119,12 +114,17 @@ var publishedKeys = []string{
 	"flow:done", "flow:active", "flow:overlay", "flow:terminated", turnCount, "session:phase", "session:verbatim", "session:voice_timing",
 }
 
-// writtenBySpec returns the keys that tools, watchers, patterns and phases write.
+// writtenBySpec returns the keys that tools, resolvers, watchers, patterns and phases write.
 func writtenBySpec(agent *spec.Agent) map[string]bool {
 	own := spec.Agent{Tools: agent.Tools, Watch: agent.Watch, Patterns: agent.Patterns, Phases: agent.Phases}
 	written := map[string]bool{}
 	for key := range keys.Written(&own) {
 		written[key] = true
 	}
+	agent.Conversation.EachStage(func(stage *spec.Stage) {
+		for _, resolve := range stage.Resolve {
+			written[resolve.Slot] = true
+		}
+	})
 	return written
 }

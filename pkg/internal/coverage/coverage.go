@@ -33,23 +33,22 @@ type Target struct {
 
 	from    int
 	when    *flow.Guard
-	gate    *flow.Guard
-	layer   *conversation.Compiled
+	layer   int
 	onlyWay bool // the step cannot open but by this transition
 }
 
-// Map holds a program's targets, which are named by their index.
+// Map holds a spec's targets, which are named by their index. It serves the machines of any program compiled from that spec.
 type Map struct {
 	Targets []Target
 
-	plan    *conversation.Plan
-	byLayer map[*conversation.Compiled][]int
+	byLayer [][]int
 	byTool  map[string][]int
+	plan    *conversation.Plan
 }
 
-// New lists a plan's targets. Two plans compiled from one spec give the same list.
+// New lists a plan's targets.
 func New(plan *conversation.Plan) *Map {
-	c := &Map{plan: plan, byLayer: map[*conversation.Compiled][]int{}, byTool: map[string][]int{}}
+	c := &Map{plan: plan, byLayer: make([][]int, len(plan.Layers)), byTool: map[string][]int{}}
 	for _, layer := range plan.Layers {
 		if d := layer.Digression; d != nil {
 			c.add(layer, Target{Origin: d.Origin, Kind: Digression, Name: d.Name})
@@ -67,11 +66,11 @@ func New(plan *conversation.Plan) *Map {
 }
 
 func (c *Map) add(layer *conversation.Compiled, target Target) {
-	target.layer = layer
-	if target.gate != nil {
+	target.layer = slices.Index(c.plan.Layers, layer)
+	if target.Kind == GateRefusing || target.Kind == GateAdmitting {
 		c.byTool[target.Name] = append(c.byTool[target.Name], len(c.Targets))
 	} else {
-		c.byLayer[layer] = append(c.byLayer[layer], len(c.Targets))
+		c.byLayer[target.layer] = append(c.byLayer[target.layer], len(c.Targets))
 	}
 	c.Targets = append(c.Targets, target)
 }
@@ -113,7 +112,7 @@ func (c *Map) addGates(layer *conversation.Compiled) {
 	for _, tool := range slices.Sorted(maps.Keys(layer.Graph.Rules)) {
 		for _, gate := range layer.Graph.Rules[tool].Gates {
 			for _, kind := range []string{GateRefusing, GateAdmitting} {
-				c.add(layer, Target{Origin: gate.Source.Origin, Kind: kind, Name: c.plan.Symbols.ToolNames[tool], gate: gate})
+				c.add(layer, Target{Origin: gate.Source.Origin, Kind: kind, Name: c.plan.Symbols.ToolNames[tool]})
 			}
 		}
 	}
@@ -127,7 +126,7 @@ func (c *Map) Standing(m probe.Running, seen func(target int)) {
 	}
 	driving := stack.Driving()
 	reached := func(step int) bool { return driving.Done[step] || driving.IsActive(step, cells) }
-	for _, i := range c.byLayer[driving.Layer] {
+	for _, i := range c.byLayer[drivingLayer(stack)] {
 		t, exercised := &c.Targets[i], true
 		switch t.Kind {
 		case Stage:
@@ -144,22 +143,21 @@ func (c *Map) Standing(m probe.Running, seen func(target int)) {
 	}
 }
 
-// Asked calls seen for each gate that has a say in whether a tool may run now. A gate is
-// refusing only if nothing else stands in the way, so that deleting it would change the answer.
+func drivingLayer(stack *conversation.Stack) int {
+	return slices.Index(stack.Plan.Layers, stack.Driving().Layer)
+}
+
+// Asked calls seen for the gate that refuses a tool now, or else for those that let it through.
 func (c *Map) Asked(m probe.Running, tool string, seen func(target int)) {
 	gates, stack := c.byTool[tool], m.Stack()
 	if gates == nil {
 		return
 	}
-	active := stack.Active(m.Cells())
-	if m.Judge(tool, active, true).Cause != flow.Admitted {
-		return
-	}
-	verdict, driving := m.Judge(tool, active, false), stack.Driving().Layer
+	verdict, driving := m.Judge(tool, stack.Active(m.Cells()), false), drivingLayer(stack)
 	ownGate := slices.ContainsFunc(gates, func(i int) bool { return c.Targets[i].layer == driving })
 	for _, i := range gates {
 		t := &c.Targets[i]
-		if t.Kind == GateRefusing && verdict.Gate == t.gate ||
+		if t.Kind == GateRefusing && verdict.Cause == flow.GateShut && verdict.Gate.Source.Origin == t.Origin ||
 			t.Kind == GateAdmitting && verdict.Cause == flow.Admitted && (t.layer == driving || !ownGate) {
 			seen(i)
 		}
