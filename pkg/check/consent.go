@@ -8,32 +8,34 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
-// collectedConsent finds a gate that stays open when an earlier slot is corrected.
-// A correction removes no slot, so a yes that is collected as one outlives it.
+// collectedConsent finds a gate that stays open when a slot is corrected. A correction
+// reopens only later stages, so a yes that is collected beside or before the slot outlives it.
 func (s *scope) collectedConsent() {
 	if !s.compiled || s.Conversation == nil {
 		return
 	}
 	stages, collected, led := s.Conversation.Stages, map[string]bool{}, map[string]bool{}
 	for i := range stages {
-		for _, slot := range conversation.Slots(&stages[i]) {
-			collected[slot] = true
-		}
 		for _, next := range stages[i].Next {
 			led[next.To] = true
 		}
 	}
-	detail := "" // a slot of an earlier stage
+	detail := ""       // a slot of an earlier stage
+	var since []string // what has been collected after it
 	for i := range stages {
 		stage := &stages[i]
 		if stage.Commit != nil && detail != "" && (led[stage.ID] || len(stage.After) > 0) {
 			if yes := lastingYes(&stage.Commit.When, collected); yes != nil {
 				s.warn(yes.At("is_true"), ruleCollectedConsent, "a stage collects '%s', so this yes still stands after the caller "+
-					"changes a slot such as '%s'; take it out of 'collect', and let an extractor write it", yes.IsTrue, detail)
+					"changes a slot such as '%s'; take it out of 'collect', or collect it in a later stage", yes.IsTrue, detail)
 			}
 		}
+		since = append(since, conversation.Slots(stage)...)
 		if j := slices.IndexFunc(stage.Collect, func(slot string) bool { return !isConsent(slot) }); j >= 0 {
-			detail = stage.Collect[j]
+			for _, slot := range since {
+				collected[slot] = true
+			}
+			detail, since = stage.Collect[j], nil
 		}
 	}
 }

@@ -37,15 +37,15 @@ func TestFieldsThatGoByAnotherWord(t *testing.T) {
 func TestCollectedConsent(t *testing.T) {
 	paying := func(after, collect, gate string) string {
 		return talk(`'tools':[{'name':'pay'}],`+extractor("e", `'sum':{},'confirmed':{},'adult':{}`, ``),
-			`{'id':'a','say':'','collect':['sum']},{'id':'b','say':'','after':[`+after+`],'collect':[`+collect+`],`+
+			`{'id':'a','say':'','collect':['sum'`+collect+`]},{'id':'b','say':'','after':[`+after+`],'collect':['confirmed'],`+
 				`'done':{'called_ok':'pay'},'commit':{'tool':'pay','when':`+gate+`}}`, "")
 	}
 	const yes = `{'is_true':'confirmed'}`
 	run(t, []row{
-		{"collected", paying(`'a'`, `'confirmed'`, yes), want{"W collected_consent /conversation/stages/1/commit/when/is_true"}, nil},
-		{"only extracted", paying(`'a'`, ``, yes), nil, nil},
-		{"no stage comes before it", paying(``, `'confirmed'`, yes), nil, nil},
-		{"another key shuts the gate", paying(`'a'`, `'confirmed'`, `{'all':[`+yes+`,{'is_true':'adult'}]}`), nil, nil},
-		{"a fact, not a yes", paying(`'a'`, `'adult'`, `{'is_true':'adult'}`), nil, nil},
+		{"collected", paying(`'a'`, `,'confirmed'`, yes), want{"W collected_consent /conversation/stages/1/commit/when/is_true"}, nil},
+		{"collected by a stage that reopens", paying(`'a'`, ``, yes), nil, nil},
+		{"no stage comes before it", paying(``, `,'confirmed'`, yes), nil, nil},
+		{"another key shuts the gate", paying(`'a'`, `,'confirmed'`, `{'all':[`+yes+`,{'is_true':'adult'}]}`), nil, nil},
+		{"a fact, not a yes", paying(`'a'`, `,'adult'`, `{'is_true':'adult'}`), nil, nil},
 	})
 }

@@ -124,7 +124,7 @@ var rules = []rule{
 	{ruleUnfilledSlot, aWarning, "A stage collects a slot that no extractor, frame, resolver or tool fills."},
 	{ruleRememberWithoutMemory, anError, "A remember effect is used without memory."},
 	{ruleMergeWithoutJoin, aWarning, "Several stages lead to one that does not say whether it waits for all of them."},
-	{ruleCollectedConsent, aWarning, "A commit's yes is collected as a slot, so correcting an earlier slot does not withdraw it."},
+	{ruleCollectedConsent, aWarning, "A commit's yes is collected beside or before another slot, so correcting that slot does not withdraw it."},
 	{ruleUnguidedStep, aWarning, "A step has no posture, or a stage no say."},
 	{ruleThoughtsWithoutBudget, aWarning, "include_thoughts is on without a thinking_budget."},
 	{ruleClientWithoutDenoise, aWarning, "The client detects speech with no noise filter."},

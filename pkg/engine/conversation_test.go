@@ -49,6 +49,9 @@ func TestCorrections(t *testing.T) {
 		{"a commit can run again after a new yes", stages(booking), `set n=1; set yes; turn; ok charge; set n=2; turn; active pay; refuses charge; set yes; admits charge`},
 		{"in a digression", stages(booking, digression("previous", `{"id":"q","collect":["q"]}`)),
 			`set n=1; set yes; turn; ok charge; set side; turn; set n=2; turn; state yes absent; state correction:n true; set q=1; remove side; turn; turn; active pay`},
+		{"a reopened stage asks for its yes again", stages(`{"id":"a","collect":["sum"]},{"id":"b","after":["a"],"collect":["yes"]},
+			{"id":"c","after":["b"],"done":{"called_ok":"t"},"commit":{"tool":"t","when":{"is_true":"yes"}}}`),
+			`set sum=1; turn; set yes=false; turn; set yes; turn; admits t; set sum=900; refuses t; turn; active b; state yes absent; set yes; turn; admits t`},
 		{"a stage that collects its own yes", stages(`{"id":"a","collect":["sum","yes"],"done":{"called_ok":"t"},"commit":{"tool":"t","when":{"is_true":"yes"}}}`),
 			`set sum=1; set yes=false; turn; set yes; admits t; turn; admits t; set sum=2; refuses t; turn; state yes absent`},
 	})

@@ -12,7 +12,8 @@ import (
 type consent struct {
 	// yes goes when a slot of this stage is corrected.
 	yes []state.Key
-	// premises go when a slot of an earlier stage is: all that the gate reads, other than slots.
+	// premises go when a slot of an earlier stage is: all that the gate reads, other than slots,
+	// and any yes that this stage collects.
 	premises []state.Key
 }
 

@@ -49,9 +49,20 @@ func (p *Plan) addWatched() {
 	for _, slot := range slices.Sorted(maps.Keys(watched)) {
 		p.Watched = append(p.Watched, Watched{keys.Intern(slot), keys.Intern(CorrectionKey(slot)), watched[slot]})
 	}
+	isYes := map[state.Key]bool{}
+	for _, consent := range main.consents {
+		for _, key := range consent.yes {
+			isYes[key] = true
+		}
+	}
 	for i := range main.consents {
 		consent := &main.consents[i]
 		consent.premises = slices.DeleteFunc(consent.premises, func(key state.Key) bool { return collected[key] })
+		for _, slot := range Slots(&main.Stages[i]) {
+			if key := keys.Intern(slot); isYes[key] { // a stage that reopens asks for its yes again
+				consent.premises = append(consent.premises, key)
+			}
+		}
 	}
 }
 
