@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -103,7 +104,7 @@ func (c *call) connect() {
 		case err == nil:
 			c.link.use(conn, c.handle != "")
 		case c.ctx.Err() != nil:
-			c.err = c.ctx.Err()
+			c.err = context.Cause(c.ctx)
 		case c.handle != "" && !gemini.Transient(err):
 			c.warn("%v; starting a new session from the transcript", err)
 			c.handle = ""

@@ -64,7 +64,7 @@ func mayOnlySpeak(in live.Input) bool { return in.Err != nil || in.User != "" ||
 // speechOnly returns what a caller may see of an event.
 func speechOnly(event live.Event) (shown live.Event, ok bool) {
 	switch event.Type {
-	case live.EventUser, live.EventAgent, live.EventAudio:
+	case live.EventUser, live.EventAgent, live.EventAudio, live.EventInterrupted:
 		return event, true
 	case live.EventReady:
 		return live.Event{Type: event.Type, Session: event.Session, Resumed: event.Resumed}, true

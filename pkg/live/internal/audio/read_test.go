@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	. "github.com/adk/adk/internal/soundtest"
+	"github.com/adk/adk/internal/soundtest"
 )
 
 const ffmpeg = "ffmpeg -f s16le -ar 16000 -ac 1 -i - "
@@ -28,10 +28,10 @@ func decodeAll(stream []byte) ([]byte, error) {
 }
 
 func TestDecodesWhatProgramsPipe(t *testing.T) {
-	speech := Speech(t, "hello")
-	for _, command := range []string{"cat", "sox " + Raw + " - -t wav -", ffmpeg + "-f wav -", ffmpeg + "-af channelmap=0:FL -f wav -"} {
+	speech := soundtest.Speech(t, "hello")
+	for _, command := range []string{"cat", "sox " + soundtest.Raw + " - -t wav -", ffmpeg + "-f wav -", ffmpeg + "-af channelmap=0:FL -f wav -"} {
 		t.Run(command, func(t *testing.T) {
-			if got, err := decodeAll(Run(t, speech, command)); err != nil || !bytes.Equal(got, speech) {
+			if got, err := decodeAll(soundtest.Run(t, speech, command)); err != nil || !bytes.Equal(got, speech) {
 				t.Errorf("got %d bytes of %d, %v", len(got), len(speech), err)
 			}
 		})
@@ -54,7 +54,7 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 		"-c:a pcm_s24le -f wav": "24-bit PCM", "-c:a pcm_f32le -f wav": "floating point", "-c:a pcm_mulaw -f wav": "µ-law",
 		"-f mp3": "MP3", "-f flac": "FLAC", "-f ogg": "Ogg", "-f aiff": "AIFF", "-f webm": "WebM", "-f ismv": "M4A",
 	} {
-		_, err := decodeAll(Run(t, Silence(0.1), ffmpeg+options+" -"))
+		_, err := decodeAll(soundtest.Run(t, soundtest.Silence(0.1), ffmpeg+options+" -"))
 		if !errors.Is(err, ErrFormat) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", options, err, want)
 		}
@@ -81,7 +81,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func TestSoxReadsWhatIsWritten(t *testing.T) {
-	speech, path := Speech(t, "hello"), filepath.Join(t.TempDir(), "out.wav")
+	speech, path := soundtest.Speech(t, "hello"), filepath.Join(t.TempDir(), "out.wav")
 	file, _ := os.Create(path)
 	defer file.Close()
 	w, _ := NewWAVWriter(file, In)
@@ -92,7 +92,7 @@ func TestSoxReadsWhatIsWritten(t *testing.T) {
 	}
 	finished, _ := os.ReadFile(path)
 	for _, stream := range [][]byte{unfinished, finished} {
-		if !bytes.Equal(Run(t, stream, "sox -t wav - "+Raw+" -"), speech) {
+		if !bytes.Equal(soundtest.Run(t, stream, "sox -t wav - "+soundtest.Raw+" -"), speech) {
 			t.Error("sox heard something else")
 		}
 	}
