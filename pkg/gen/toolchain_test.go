@@ -182,7 +182,7 @@ func TestEditedFunctionsGetTypedArguments(t *testing.T) {
 				}
 			}
 
-			generateInto(t, dir, name, patched(t, grown, jsondoc.Remove("/tools/2")))
+			generateInto(t, dir, name, patched(t, grown, jsondoc.Remove("/tools/2"), jsondoc.Replace("/flow/steps/0/done", "always")))
 			shell(t, dir, toolchain.checks[len(toolchain.checks)-1]) // the function outlives its tool, and still builds
 		})
 	}
