@@ -29,9 +29,9 @@ func agent(sections string) string {
 			{"field":"ask","policy":"overwrite"},{"field":"once","policy":"true_only"}]}],` + sections + `}`
 }
 
-// paying is a conversation of one commit, whose stage and root take more members.
-func paying(stage, root string) string {
-	return `"conversation":{"name":"c","require":["end"],"stages":[{"id":"confirm","allow":["look"],` + stage +
+// paying is a conversation of one commit, with more members at its root.
+func paying(root string) string {
+	return `"conversation":{"name":"c","require":["end"],"stages":[{"id":"confirm","allow":["look"],` +
 		`"commit":{"tool":"pay","when":{"is_true":"yes"}},"done":{"called_ok":"pay"},"next":[{"to":"end","when":"always"}]},` +
 		`{"id":"end","terminal":true}]` + root + `}`
 }
@@ -50,9 +50,9 @@ func TestEachPropertyIsCaughtAndSilentOnItsRepair(t *testing.T) {
 	neverUnlessYes := `,"$adk":{"never":[{"tool":"pay","unless":{"is_true":"yes"}}]}`
 	for name, c := range map[string]struct{ sections, fault, repair, want string }{
 		"a weaker gate in a digression": {
-			paying("", aside("ask", "terminate", `"commit":{"tool":"pay","when":{"is_true":"§"}},"done":{"is_true":"ok"},"allow":["look"]`)),
+			paying(aside("ask", "terminate", `"commit":{"tool":"pay","when":{"is_true":"§"}},"done":{"is_true":"ok"},"allow":["look"]`)),
 			"ask", "yes", "gate_bypassed"},
-		"a restart":               {paying("", aside("ask", "§", `"terminal":true`)), "restart", "previous", "double_commit"},
+		"a restart":               {paying(aside("ask", "§", `"terminal":true`)), "restart", "previous", "double_commit"},
 		"a gate that cannot open": {gated(`{"eq":["ok",§]}`), `"sure"`, "true", "dead_end unreachable"},
 		"a stage that leads on late": {
 			`"conversation":{"name":"c","require":["end"],"stages":[{"id":"a","collect":["day"],"next":[{"to":"end","when":§}]},{"id":"end","terminal":true}]}`,
@@ -60,8 +60,8 @@ func TestEachPropertyIsCaughtAndSilentOnItsRepair(t *testing.T) {
 		"a tool that no step allows": {
 			`"flow":{"steps":[{"id":"a","allow":[§],"done":{"is_true":"ok"}}],"constraints":[{"never_until":{"tool":"pay","until":{"not":{"done":"a"}}}}]}`,
 			`"look"`, `"look","pay"`, "unreachable"},
-		"a trigger that stays true":      {paying("", aside("§", "previous", `"terminal":true`)), "once", "ask", "endless_digression"},
-		"a digression that cannot close": {paying("", aside("ask", "previous", `"done":{"eq":["ok",§]}`)), "1", "true", "endless_digression"},
+		"a trigger that stays true":      {paying(aside("§", "previous", `"terminal":true`)), "once", "ask", "endless_digression"},
+		"a digression that cannot close": {paying(aside("ask", "previous", `"done":{"eq":["ok",§]}`)), "1", "true", "endless_digression"},
 		"an invariant":                   {gated(`{"is_true":"§"}`) + neverUnlessYes, "ok", "yes", "invariant"},
 		"a correction": {
 			`"conversation":{"name":"c","require":["pays"],"stages":[{"id":"a",§,"next":[{"to":"pays","when":"always"}]},
@@ -147,8 +147,8 @@ func TestItSaysWhatItDidNotTry(t *testing.T) {
 		sections string
 		states   int
 	}{
-		"limit of 1 states":             {t.Context(), paying("", ""), 1},
-		"ran out of time":               {stopped, paying("", ""), 0},
+		"limit of 1 states":             {t.Context(), paying(""), 1},
+		"ran out of time":               {stopped, paying(""), 0},
 		"only samples of 'guests'":      {t.Context(), gated(`{"is_true":"big"}`) + sum, 0},
 		"live call writes 'flow:tool_c": {t.Context(), gated(`{"is_set":"flow:tool_call"}`), 0},
 	} {
@@ -161,7 +161,7 @@ func TestItSaysWhatItDidNotTry(t *testing.T) {
 
 func TestASpecMayNameEveryPropertyToIgnore(t *testing.T) {
 	for _, rule := range Rules() {
-		for _, d := range check.Text([]byte(agent(paying("", "") + `,"$adk":{"ignore":["` + string(rule.Property) + `"]}`))).Diagnostics {
+		for _, d := range check.Text([]byte(agent(paying("") + `,"$adk":{"ignore":["` + string(rule.Property) + `"]}`))).Diagnostics {
 			if strings.HasPrefix(d.Path, "/$adk") {
 				t.Error(d)
 			}
