@@ -72,6 +72,7 @@ type Server struct {
 type checkpoint struct {
 	from    *Session
 	context []string
+	open    map[string]string
 }
 
 // Start runs a server until the test ends.

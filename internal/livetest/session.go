@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"runtime"
 	"slices"
@@ -138,7 +139,9 @@ func (s *Session) begin(setup *genai.LiveClientSetup) {
 			s.Close(websocket.StatusInvalidFramePayloadData, "Invalid session handle.")
 			return
 		}
-		s.context = saved.context
+		s.mu.Lock()
+		s.context, s.open = slices.Clone(saved.context), maps.Clone(saved.open)
+		s.mu.Unlock()
 	}
 	s.prompts <- func() { s.Send(`{"setupComplete":{}}`) }
 }
@@ -265,7 +268,9 @@ func (s *Session) LeaveOpen() { s.leavesOpen = true }
 // EndTurn ends the model's turn, and offers a handle if the client asked for them.
 func (s *Session) EndTurn() {
 	s.Send(`{"serverContent":{"generationComplete":true}}`)
-	saved := checkpoint{s, s.Context()}
+	s.mu.Lock()
+	saved := checkpoint{s, slices.Clone(s.context), maps.Clone(s.open)}
+	s.mu.Unlock()
 	s.Send(`{"serverContent":{"turnComplete":true}}`)
 	if s.server.script.NoHandles || s.Setup.SessionResumption == nil {
 		return

@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,6 +53,27 @@ func TestRefusedHandleFallsBackToTheTranscript(t *testing.T) {
 	s.await(isWarning, "1011", "Deadline expired").await(isWarning, "Invalid session handle.", "from the transcript").send(user("two")).end()
 	if last := server.Sessions()[2]; !last.Knows("user: My name is Ada") || !last.Knows("model: OK.") || last.Knows("Greet") {
 		t.Errorf("the new session knows %q", last.Context())
+	}
+}
+
+func TestBackgroundCallOutlivesItsSocket(t *testing.T) {
+	for noHandles, delivery := range map[bool]string{false: "toolResponse", true: "clientContent"} {
+		t.Run(delivery, func(t *testing.T) {
+			release := make(chan struct{})
+			server := livetest.Start(t, livetest.Script{NoHandles: noHandles, Reply: func(s *livetest.Session, heard string) {
+				if heard == "go" {
+					s.Call("slow", "{}")
+				}
+				s.Say("Heard " + heard)
+			}})
+			options := withTool("slow", func(context.Context, map[string]any, map[string]any) (any, error) { <-release; return "R-7", nil })
+			options.Getenv = server.Getenv
+			s := start(t, ungoverned(`"tools":[{"name":"slow","scheduling":"silent"}]`), options).send(user("go"), user("one")).await(isAgent, "Heard one")
+			server.Sessions()[0].Drop()
+			s.await(isWarning, "reconnecting").send(user("two")).await(isAgent, "Heard two")
+			close(release)
+			expectIn(t, sent(s, server), 1, delivery, "R-7")
+		})
 	}
 }
 
