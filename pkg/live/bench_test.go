@@ -33,7 +33,7 @@ func BenchmarkToolRoundTrip(b *testing.B) {
 		}
 	}()
 	echo := <-sockets
-	defer echo.CloseNow()
+	defer func() { _ = echo.CloseNow() }()
 
 	env := map[string]string{"GOOGLE_GEMINI_BASE_URL": server.URL, "GEMINI_API_KEY": livetest.Secret}
 	agent := open(b, string(must(os.ReadFile("../../examples/bike-shop.json"))), live.Options{Getenv: func(name string) string { return env[name] }})
@@ -73,8 +73,8 @@ func BenchmarkToolRoundTrip(b *testing.B) {
 	}
 	call.CloseRead(ctx)
 	stop()
-	if <-done; results != sent/2 {
-		b.Fatalf("%d of %d calls ran", results, sent/2)
+	if err := <-done; results != sent/2 {
+		b.Fatalf("%d of %d calls ran: %v", results, sent/2, err)
 	}
 	for unit, socket := range map[string]*websocket.Conn{"call-µs": call, "echo-µs": echo} {
 		slices.Sort(times[socket])

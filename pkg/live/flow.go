@@ -170,11 +170,12 @@ func (f *flow) end() []string       { return slices.Sorted(maps.Keys(f.commits))
 func (f *flow) guidance() guidance {
 	mode, phase, steering := f.agent.runtime.Steering, f.machine.Phase(), f.machine.SteeringAs(f.wording)
 	g := guidance{instruction: f.agent.instruction(), tools: f.agent.sorted, inPlace: mode == "context_update" && f.agent.model.ContextUpdate}
-	if g.inPlace {
+	switch {
+	case g.inPlace:
 		g.tools = slices.DeleteFunc(slices.Clone(g.tools), func(t *tool) bool { return !f.machine.Offers(t.Name) && !f.isPending(t) })
-	} else if phase != nil && len(phase.Tools) > 0 {
+	case phase != nil && len(phase.Tools) > 0:
 		g.lines = append(g.lines, "The tools that I can use now are: "+strings.Join(phase.Tools, ", ")+".")
-	} else if slices.ContainsFunc(f.agent.spec.Phases, func(p spec.Phase) bool { return len(p.Tools) > 0 }) {
+	case slices.ContainsFunc(f.agent.spec.Phases, func(p spec.Phase) bool { return len(p.Tools) > 0 }):
 		g.lines = append(g.lines, "This phase does not limit my tools.")
 	}
 	if f.nudge != "" {

@@ -82,11 +82,12 @@ func TestInterruptedCommit(t *testing.T) {
 					}
 				})
 				s, server := startWith(t, booking(tool.url), livetest.Script{Reply: func(s *livetest.Session, heard string) {
-					if heard == "go" {
+					switch heard {
+					case "go":
 						s.Ask("a", "book", four)
 						<-tool.arrived
 						s.Send(interruption)
-					} else if heard == "again" {
+					case "again":
 						s.Call("book", four)
 					}
 				}})
