@@ -67,15 +67,3 @@ func (p *Program) dependsOn(keys []string, source string) bool {
 	}
 	return slices.ContainsFunc(keys, isTainted)
 }
-
-// WithdrawConsent removes the yes of every commit of a conversation, so that the caller must agree again.
-func (m *Machine) WithdrawConsent() []Effect {
-	for _, layer := range m.program.plan.Layers {
-		for _, keys := range layer.Yes {
-			for _, key := range keys {
-				m.state.Put(key, state.Cell{})
-			}
-		}
-	}
-	return m.finish()
-}

@@ -29,6 +29,8 @@ type governor interface {
 	invoke(r *request, t *tool)
 	endCalls(t *turn)
 	interrupted()
+	// speechCut means that the connection ended while the caller was speaking.
+	speechCut()
 	endGeneration(t *turn)
 	endTurn(t *turn, counted bool)
 	elapse(elapsed time.Duration)

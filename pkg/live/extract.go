@@ -119,9 +119,9 @@ func (f *flow) startExtractions(trigger string, t *turn) (runs []*extraction) {
 	return runs
 }
 
-// extract waits for a trigger's extractors, and gives the machine their results.
-func (f *flow) extract(trigger string, t *turn) {
-	results := map[string]any{}
+// extract waits for a trigger's extractors, and gives the machine their results. It reports whether all had one.
+func (f *flow) extract(trigger string, t *turn) (understood bool) {
+	results, understood := map[string]any{}, true
 	for _, x := range f.startExtractions(trigger, t) {
 		if x.applied {
 			continue
@@ -129,11 +129,15 @@ func (f *flow) extract(trigger string, t *turn) {
 		f.await(func() { <-x.done })
 		if x.applied = true; x.err == nil {
 			results[x.Extractor.Name] = x.result
-		} else if f.ctx.Err() == nil {
+		} else if understood = false; f.ctx.Err() == nil {
 			f.warn("extraction '%s': %v", x.Extractor.Name, x.err)
 		}
 	}
 	if len(results) > 0 {
 		f.apply("extraction", f.machine.Extracted(results))
 	}
+	if !understood {
+		f.missSpeech()
+	}
+	return understood
 }

@@ -23,6 +23,7 @@ type flow struct {
 	nudge        string
 	phaseChanged bool
 	timed        bool // a pattern counts seconds
+	lastSpoken   int  // the latest turn in which the caller spoke
 	slots        memorySlots
 }
 
@@ -95,15 +96,20 @@ func (f *flow) set(values map[string]any) error {
 
 func (f *flow) extracted(results map[string]any) error {
 	valid, err := f.agent.checkGiven(f.agent.spec.Extract, results)
-	if err == nil {
-		f.hear(f.open)
-		f.apply("extraction", f.machine.Extracted(valid))
+	if err != nil {
+		f.missSpeech()
+		return err
 	}
-	return err
+	f.hear(f.open)
+	f.apply("extraction", f.machine.Extracted(valid))
+	return nil
 }
 
 // spoke lets frames read typed text at once. Speech is read when it is whole.
 func (f *flow) spoke(t *turn) {
+	if strings.TrimSpace(t.User) != "" {
+		f.lastSpoken = t.Number
+	}
 	if f.link == nil {
 		f.hear(t)
 	}

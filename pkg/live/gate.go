@@ -25,10 +25,9 @@ type attempt struct {
 // invoke is the gate: no binding runs for a model except through it.
 func (f *flow) invoke(r *request, t *tool) {
 	f.hear(r.turn)
-	refusal := f.machine.Refusal(t.Name)
+	refusal, understood := f.machine.Refusal(t.Name), true
 	if refusal == nil && t.commits || refusal != nil && len(refusal.GateKeys) > 0 {
-		// What the caller has just said may be the yes, or may take it back.
-		f.extract("every_turn", r.turn)
+		understood = f.catchUp(r, t)
 		refusal = f.machine.Refusal(t.Name)
 	}
 	if r.cancelled || f.ctx.Err() != nil {
@@ -42,7 +41,7 @@ func (f *flow) invoke(r *request, t *tool) {
 		f.refuse(r, origin, refusal)
 		return
 	}
-	if err := f.agent.vet(t, r.ToolCall, f.machine.State); err != nil {
+	if err := f.vetAdmitted(r, t, understood); err != nil {
 		f.refuse(r, journal.ByRuntime, err)
 		return
 	}
@@ -55,14 +54,38 @@ func (f *flow) invoke(r *request, t *tool) {
 	f.dispatch(a)
 }
 
+// vetAdmitted finds what stands in the way of a call that the machine admits.
+func (f *flow) vetAdmitted(r *request, t *tool, understood bool) error {
+	switch {
+	case !t.commits:
+	case f.commits[t.Name] != nil: // the machine holds back only what may run once
+		return fmt.Errorf("'%s' did not run, because an earlier call's outcome is not known yet. Do not call it again", t.Name)
+	case !understood:
+		return fmt.Errorf("'%s' did not run, because the caller's last words could not be read. Ask them to say that again", t.Name)
+	case f.overtaken(r) != nil:
+		return f.overtaken(r)
+	}
+	return f.agent.vet(t, r.ToolCall, f.machine.State)
+}
+
+// intend stores a commit's intent, and reports whether it may then be sent. The caller may cut in meanwhile.
+func (f *flow) intend(a *attempt) bool {
+	f.commits[a.Name] = a
+	wanted := f.checkpoint() && !a.cancelled
+	late := f.overtaken(a.request)
+	if wanted && late == nil {
+		return true
+	}
+	delete(f.commits, a.Name)
+	if f.machine.ToolCancelled(a.Name); wanted {
+		f.refuse(a.request, journal.ByRuntime, late)
+	}
+	return false
+}
+
 func (f *flow) dispatch(a *attempt) {
-	if f.machine.ToolStarted(a.Name); a.tool.commits {
-		f.commits[a.Name] = a
-		if !f.checkpoint() {
-			delete(f.commits, a.Name)
-			f.machine.ToolCancelled(a.Name)
-			return
-		}
+	if f.machine.ToolStarted(a.Name); a.tool.commits && !f.intend(a) {
+		return
 	}
 	if a.tool.function.Background {
 		a.scheduling = a.tool.source.Scheduling
@@ -219,7 +242,7 @@ func (f *flow) compensate(a *attempt) {
 // callUnasked is the gate for a tool that the spec calls itself. It makes none of the tool's writes.
 func (f *flow) callUnasked(name string, args map[string]any) (result any, err error) {
 	t := f.agent.tools[name]
-	if t == nil || !f.machine.AdmitsUnasked(name) {
+	if t == nil || f.commits[name] != nil || !f.machine.AdmitsUnasked(name) {
 		return nil, errors.New("the flow does not admit it")
 	}
 	if err := f.agent.vet(t, ToolCall{Name: name, Args: args}, f.machine.State); err != nil {

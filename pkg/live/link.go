@@ -163,13 +163,15 @@ func (c *call) knows(r *request) bool {
 
 // reconnect opens a connection and tells it all that its session may have missed.
 func (c *call) reconnect() {
+	if c.showSpeech(); c.pace.callerSpeaking {
+		c.governor.speechCut()
+	}
 	if c.connect(); c.err != nil {
 		return
 	}
 	if !c.link.resumed {
 		c.handleTurns, c.link.unconfirmed = 0, nil
 	}
-	c.showSpeech()
 	interrupted := c.pace.replyOwed || c.pace.speaking || c.open.User != ""
 	var history []gemini.Content
 	for _, t := range c.transcript {

@@ -73,10 +73,11 @@ func (f *flow) restore(saved *snapshot) error {
 		r := &request{ToolCall: ToolCall{commit.ID, commit.Tool, commit.Args}, anonymous: true, cancelled: true, turn: f.open}
 		f.commits[commit.Tool] = &attempt{request: r, tool: t, resultKey: commit.ResultKey, lost: true, stop: func() {}}
 	}
-	if saved.Unheard {
-		f.apply(journal.ByEngine, f.machine.WithdrawConsent()) // the lost words may have taken it back
-	}
 	f.apply(journal.ByEngine, nil)
+	if saved.Unheard { // the lost words may have taken any yes back
+		f.setTurnAside()
+		f.withdrawConsent(func(_, _ string) bool { return true })
+	}
 	f.fillSlots(f.recall())
 	return nil
 }

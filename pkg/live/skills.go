@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/adk/adk/pkg/engine"
@@ -60,7 +59,7 @@ func (s *skills) command(command *spec.Command) error {
 		id = operation.Owner.Task
 	}
 	final := command.Action == "complete" || command.Action == "decide" && command.Approve
-	if t := s.open; final && t.userOwner.Task == id && strings.TrimSpace(t.User[t.userHeard:]) != "" {
+	if t := s.open; final && t.userOwner.Task == id && t.hasUnheard() {
 		return errors.New("the caller's turn has not ended, and may change the task: wait for it")
 	}
 	if err := s.vetCommand(command, id); err != nil {
@@ -131,6 +130,7 @@ func (s *skills) interrupted() {
 	s.observe(s.foreground(), task.Observation{Trigger: task.Interrupted})
 }
 func (s *skills) endCalls(*turn) {}
+func (s *skills) speechCut()     {}
 
 func (s *skills) endGeneration(t *turn) {
 	owner, said := cmp.Or(t.agentOwner, s.foreground()), engine.Exchange{Agent: t.Agent}

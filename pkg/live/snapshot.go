@@ -136,15 +136,17 @@ func (c *call) snapshot() (text []byte, err error) {
 		}
 		saved.Commits = append(saved.Commits, commit)
 	}
+	// Sound runs ahead of its transcript, so a voice call may always have lost some words.
+	saved.Unheard = len(c.steps) > 0 || c.voice.mic != nil || slices.ContainsFunc(c.held, func(in Input) bool { return in.User != "" })
 	// Speech can spell a secret in ways that no mask would find, so a spec that redacts keeps none.
 	if c.saver.mask != nil {
-		saved.Unheard = c.open.User != "" || len(c.steps) > 0
+		saved.Unheard = saved.Unheard || c.open.User != ""
 		return json.Marshal(saved)
 	}
 	for _, t := range c.transcript {
 		saved.Transcript = append(saved.Transcript, savedTurn{t.Exchange, t.Notes})
 	}
-	saved.Open, saved.Unheard = savedTurn{c.open.Exchange, c.open.Notes}, len(c.steps) > 0
+	saved.Open = savedTurn{c.open.Exchange, c.open.Notes}
 	return json.Marshal(saved)
 }
 

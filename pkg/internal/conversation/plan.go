@@ -56,7 +56,7 @@ func Compile(agent *spec.Agent, symbols *flow.Symbols) (*Plan, spec.Faults) {
 	layers, faults := Lower(agent)
 	p := &Plan{Symbols: symbols, Committed: map[flow.Tool][]*Compiled{}}
 	compilers := make([]*flow.Compiler, len(layers))
-	written := writtenByTools(agent)
+	written := WrittenByTools(agent)
 	for i, lowered := range layers {
 		layer := &Compiled{Layer: lowered}
 		compilers[i] = flow.Compile(&layer.Flow, symbols)
@@ -93,10 +93,8 @@ func withoutRepeats(faults spec.Faults) spec.Faults {
 	})
 }
 
-func writtenByTools(agent *spec.Agent) map[string]any {
-	if agent.Conversation == nil {
-		return nil
-	}
+// WrittenByTools holds the keys that some tool writes.
+func WrittenByTools(agent *spec.Agent) map[string]any {
 	written := map[string]any{}
 	for i := range agent.Tools {
 		maps.Copy(written, agent.Tools[i].SetState)
