@@ -25,6 +25,9 @@ const (
 	excerptBytes = 500
 )
 
+// gatewayFaults come from a proxy that lost or gave up on the server behind it. The last two are Cloudflare's.
+var gatewayFaults = []int{http.StatusBadGateway, http.StatusGatewayTimeout, 520, 524}
+
 // singleUse carries commits. On a connection that it has used before, net/http sends
 // some requests again if no reply comes, and a commit must go out once.
 var singleUse = sync.OnceValue(func() *http.Transport {
@@ -126,7 +129,7 @@ func (s *Set) refusal(sent *http.Request, response *http.Response) error {
 	text := strings.TrimSpace(s.Mask(string(body)))
 	err := fmt.Errorf("HTTP %d: %s", response.StatusCode, validText([]byte(text[:min(len(text), excerptBytes)])))
 	// A gateway that gave up, or a failure to fetch the page that a POST led to, says nothing of the request itself.
-	if response.StatusCode == http.StatusGatewayTimeout || response.Request.Method != sent.Method {
+	if slices.Contains(gatewayFaults, response.StatusCode) || response.Request.Method != sent.Method {
 		return unknownOutcome(err)
 	}
 	return err

@@ -100,6 +100,8 @@ func TestMisbehavingServersFailCleanly(t *testing.T) {
 		switch r.URL.Path {
 		case "/500":
 			http.Error(w, `{"ok":true}`+strings.Repeat(" .", 9999), http.StatusInternalServerError)
+		case "/502":
+			w.WriteHeader(http.StatusBadGateway)
 		case "/504":
 			w.WriteHeader(http.StatusGatewayTimeout)
 		case "/hang":
@@ -120,7 +122,7 @@ func TestMisbehavingServersFailCleanly(t *testing.T) {
 		}
 	})
 	for path, want := range map[string]string{
-		"500": `failed: HTTP 500: {"ok":true} .`, "504": "unknown: HTTP 504", "receipt": "unknown: HTTP 500",
+		"500": `failed: HTTP 500: {"ok":true} .`, "502": "unknown: HTTP 502", "504": "unknown: HTTP 504", "receipt": "unknown: HTTP 500",
 		"huge": "unknown: the reply is larger than the limit of 4 MiB", "loop": "unknown: more than 10 redirects",
 		"text": "{\"body\":\"caf\uFFFD\",\"status\":200}", "empty": `{"body":"","status":200}`,
 	} {
