@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"net"
 	"net/http"
@@ -51,6 +50,9 @@ var serveCommand = &filter.Command{
 }
 
 func serveCalls(run *filter.Run) error {
+	if err := loadDotEnv(); err != nil {
+		return err
+	}
 	options, err := serveOptions(run)
 	if err != nil {
 		return err
@@ -115,7 +117,8 @@ func listen(ctx context.Context, run *filter.Run, address string, server *serve.
 
 func serveOptions(run *filter.Run) (serve.Options, error) {
 	options := serve.Options{
-		Token: run.String("token"), AppToken: run.String("app-token"), Origins: run.StringSlice("origin"), SpeechOnly: run.Bool("speech-only"),
+		Token: cmp.Or(run.String("token"), os.Getenv("ADK_TOKEN")), AppToken: cmp.Or(run.String("app-token"), os.Getenv("ADK_APP_TOKEN")),
+		Origins: run.StringSlice("origin"), SpeechOnly: run.Bool("speech-only"),
 		MaxCalls: int(run.Uint("max-calls")), MaxFrame: int64(run.Uint("max-frame")), Idle: run.Duration("idle"), Logf: run.Notef,
 	}
 	switch {
@@ -124,8 +127,7 @@ func serveOptions(run *filter.Run) (serve.Options, error) {
 	case options.Token != "" && options.Token == options.AppToken:
 		return options, filter.Usagef("--token and --app-token must differ")
 	}
-	// The MCP commands that this process starts have no use for them.
-	return options, errors.Join(os.Unsetenv("ADK_TOKEN"), os.Unsetenv("ADK_APP_TOKEN"))
+	return options, nil
 }
 
 func listenAddress(address string, options serve.Options) (string, error) {

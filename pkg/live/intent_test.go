@@ -44,7 +44,7 @@ func TestCallerCutsInWhileTheIntentIsSaved(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sessions := &Sessions{store: slowStore{objects.NewRecent(1), sync.OnceFunc(func() {
+		sessions := &Sessions{store: slowStore{objects.NewRecent(1, 1<<20), sync.OnceFunc(func() {
 			close(saving)
 			<-heard
 		})}}

@@ -39,10 +39,10 @@ type Sessions struct {
 }
 
 // OpenSessions takes a directory or gs://BUCKET[/PREFIX]. An empty location keeps the
-// latest 10,000 sessions in this process only. Nothing is read or created until one is used.
+// latest 10,000 sessions, or 256 MiB, in this process only. Nothing is read or created until one is used.
 func OpenSessions(location string) (*Sessions, error) {
 	if location == "" {
-		return &Sessions{store: objects.NewRecent(10_000)}, nil
+		return &Sessions{store: objects.NewRecent(10_000, 256<<20)}, nil
 	}
 	store, err := objects.OpenPrivate(location)
 	if err != nil {

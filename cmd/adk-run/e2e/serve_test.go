@@ -68,6 +68,31 @@ func TestACallerMayOnlySpeak(t *testing.T) {
 	d.expect(get(url, "/healthz"), "200 ok")
 }
 
+func TestTokensInDotEnvGuardTheServer(t *testing.T) {
+	d := newDesk(t, build(t))
+	d.writeText(".env", "ADK_APP_TOKEN=app\n")
+	_, url := d.serve("agent.json --model stdin")
+	d.expectStatus(401, url)
+	d.expectStatus(101, url+asApp)
+}
+
+func TestDrainReachesACallThatWasTakenOver(t *testing.T) {
+	d := newDesk(t, build(t))
+	server, url := d.serve(withTokens + " --drain 1ms")
+	call, running, release := dial(t, url+asApp), make(chan struct{}), make(chan struct{})
+	defer close(release)
+	id := member(call.await("ready"), "session")
+	d.during.Store(new(func() {
+		close(running)
+		<-release
+	}))
+	call.say(wholeBooking...)
+	<-running
+	dial(t, url+asApp+"&session="+id)
+	must(0, server.process.Process.Signal(syscall.SIGTERM))
+	call.await(`"reason":"cancelled","unsettled":["book"]`)
+}
+
 func TestWithoutATokenOnlyLoopbackIsServed(t *testing.T) {
 	d := newDesk(t, build(t))
 	d.expect(d.run("adk-run serve agent.json --model stdin --addr :0"), "set ADK_TOKEN", "exit 2")

@@ -14,6 +14,7 @@ type Recent struct {
 	mu      sync.Mutex
 	objects *simplelru.LRU[string, kept]
 	writes  int
+	room    int // in bytes
 }
 
 type kept struct {
@@ -21,10 +22,11 @@ type kept struct {
 	revision Revision
 }
 
-// NewRecent returns a store that forgets its stalest object when it has more than capacity.
-func NewRecent(capacity int) *Recent {
-	objects, _ := simplelru.NewLRU[string, kept](max(capacity, 1), nil)
-	return &Recent{objects: objects}
+// NewRecent returns a store that forgets its stalest object when it has more than count, or they take more than bytes.
+func NewRecent(count, bytes int) *Recent {
+	r := &Recent{room: bytes}
+	r.objects, _ = simplelru.NewLRU(max(count, 1), func(_ string, object kept) { r.room += len(object.data) })
+	return r
 }
 
 // Get reads an object, which the caller must not modify.
@@ -47,6 +49,10 @@ func (r *Recent) Put(_ context.Context, key string, data []byte, old Revision) (
 	}
 	r.writes++
 	revision := Revision(strconv.Itoa(r.writes))
+	r.objects.Remove(key)
+	for r.room -= len(data); r.room < 0 && r.objects.Len() > 0; {
+		r.objects.RemoveOldest()
+	}
 	r.objects.Add(key, kept{data, revision})
 	return Info{Revision: revision}, nil
 }

@@ -103,6 +103,7 @@ func (s *Server) register(id string, c *connection) {
 	s.mu.Unlock()
 	if former != nil {
 		former.hangUp(takenOver, toolGrace)
+		context.AfterFunc(c.ctx, former.cancel) // a drain no longer finds it among the calls
 		<-former.done
 	}
 }

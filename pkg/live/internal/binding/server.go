@@ -19,16 +19,17 @@ import (
 // startFactor lengthens the time-out for starting a server, since "go run ." may have to compile it.
 const startFactor = 4
 
-// providerVariables are the model provider's credentials, which no tool server needs.
-var providerVariables = []string{
+// credentialVariables are the model provider's credentials and the server's own tokens, which no tool server needs.
+var credentialVariables = []string{
 	"GEMINI_API_KEY", "GOOGLE_GENAI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_ACCESS_TOKEN", "GOOGLE_APPLICATION_CREDENTIALS",
+	"ADK_TOKEN", "ADK_APP_TOKEN",
 }
 
 // Environ is the environment for a program that a call starts.
 func Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(providerVariables, strings.ToUpper(name))
+		return slices.Contains(credentialVariables, strings.ToUpper(name))
 	})
 }
 
