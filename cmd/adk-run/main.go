@@ -70,7 +70,9 @@ func converse(run *filter.Run) (err error) {
 		return err
 	}
 	chat := isChat(run) && run.String("audio-in") == "" // spoken words are not on the screen yet
+	sawError := false
 	options := live.CallOptions{OnEvent: func(event live.Event) {
+		sawError = sawError || event.Type == live.EventError
 		if !chat || event.Type != live.EventUser {
 			run.Print(event)
 		}
@@ -90,7 +92,7 @@ func converse(run *filter.Run) (err error) {
 	}
 	defer release()
 	if path := run.String("journal"); path != "" {
-		file, err := createJournal(path, source.path)
+		file, err := openJournal(path, source.path, options.Session != nil && options.Session.Resumed)
 		if err != nil {
 			return err
 		}
@@ -100,14 +102,24 @@ func converse(run *filter.Run) (err error) {
 	if err = runWithAudio(ctx, run, agent, options); err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
+	if err == nil && sawError && !isChat(run) {
+		run.Fail()
+	}
 	return err
 }
 
-// createJournal makes a file that only its owner can read, since it holds what the caller said.
-func createJournal(path, specPath string) (*os.File, error) {
+// openJournal makes a file that only its owner can read, since it holds what the caller said.
+// A resumed call adds to it: the first part shows what a commit of unknown outcome was sent.
+func openJournal(path, specPath string, resumed bool) (*os.File, error) {
+	if path == "-" {
+		return nil, filter.Usagef("--journal needs a file, as stdout carries the events")
+	}
 	journal, _ := os.Stat(path)
 	if spec, _ := os.Stat(specPath); os.SameFile(journal, spec) {
 		return nil, filter.Usagef("--journal would overwrite the spec")
+	}
+	if resumed {
+		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	}
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 }

@@ -41,6 +41,9 @@ func record(run *filter.Run) error {
 	if len(recording.Steps) == 0 {
 		return filter.Problemf("%s: the journal holds nothing to replay", path)
 	}
+	if recording.Cut {
+		run.Notef("the call was cut off and resumed, and the scenario ends at the cut")
+	}
 	if recording.Masked {
 		run.Notef("some values are redacted: if a guard compares one, put a made-up value in the place of its mask")
 	}

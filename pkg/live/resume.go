@@ -23,6 +23,7 @@ func (c *call) startOrResume(session *Session) {
 	switch {
 	case err != nil:
 	case session != nil && session.Resumed:
+		c.journal.Mark(journal.ByEngine, journal.Resumed, true)
 		if err = c.restore(session.saved); err != nil {
 			err = fmt.Errorf("resuming the session '%s': %w", session.ID, err)
 		}

@@ -18,6 +18,8 @@ type Recording struct {
 	// Masked means that the steps set redacted values. A guard that reads more of one than
 	// whether it is set, or has changed, will judge the mask.
 	Masked bool `json:"-"`
+	// Cut means that the call was cut off and resumed. The steps end there, since no scenario starts from a snapshot.
+	Cut bool `json:"-"`
 
 	sequence any
 }
@@ -33,6 +35,11 @@ func (r *Recording) Add(node *jsondoc.Node) error {
 	key, isEntry := entry["key"].(string)
 	if _, hasValue := entry["new"]; !isEntry || !hasValue {
 		return errors.New("this is no journal entry, which has 'key' and 'new': give the file that adk-run --journal wrote")
+	}
+	if r.Cut = r.Cut || key == journal.Resumed; r.Cut && r.sequence == nil {
+		return errors.New("this journal begins with a resumed call, and a scenario replays one from its start")
+	} else if r.Cut {
+		return nil
 	}
 	if r.sequence == nil {
 		r.sequence = entry["sequence"]

@@ -20,6 +20,8 @@ const (
 	// Latch has the stages that are active after some completed between turns.
 	Latch       = "flow:latch"
 	Interrupted = "flow:interrupted"
+	// Resumed begins the record of a call that goes on from a snapshot.
+	Resumed = "session:resumed"
 	// ToolCall and ToolDenied have the tool, id and args. ToolResult has tool, id, ok, and result or error.
 	ToolCall   = "flow:tool_call"
 	ToolDenied = "flow:tool_denied"
