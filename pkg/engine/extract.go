@@ -103,7 +103,8 @@ func ownedKey(extractor *spec.Extractor, fields map[string]any) (key string, fou
 
 func (m *Machine) promotes(rule *spec.Promotion, value any) bool {
 	stored := m.state.GetName(rule.Key())
-	if value == nil || stored.Present() && state.Equivalent(stored.Value(), value) {
+	// Saying the same again is no news, except to a "turn:" key, which would otherwise expire.
+	if value == nil || stored.Present() && state.Equivalent(stored.Value(), value) && !strings.HasPrefix(rule.Key(), "turn:") {
 		return false
 	}
 	switch rule.Policy {

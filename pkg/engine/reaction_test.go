@@ -82,6 +82,8 @@ func TestExtraction(t *testing.T) {
 		{"field":"yes","to":"intent:yes","policy":"true_only"},{"field":"text","policy":"non_empty"},{"field":"sly","to":"verbatim:a"}]},
 		{"name":"free","instruction":"","schema":{"properties":{"listed":{}}}}]}`
 	tell(t, []story{
+		{"a turn key that is said again", `{"extract":[{"name":"e","instruction":"","schema":{},"promote":[{"field":"x","to":"turn:x","policy":"true_only"}]}]}`,
+			`extract {"e":{"x":true}}; turn; extract {"e":{"x":true}}; turn; state turn:x true; turn; state turn:x absent`},
 		{"keep_known", text, `extract {"e":{"keep":1}}; extract {"e":{"keep":2}}; state keep 1; state e {"keep":2}; state state_meta:keep {"extractor":"e","field":"keep","source":"extraction"}`},
 		{"overwrite", text, `extract {"e":{"over":"7 pm"}}; extract {"e":{"over":"7PM"}}; extract {"e":{"over":null}}; state over "7 pm"; extract {"e":{"over":8}}; state over 8`},
 		{"true_only", text, `extract {"e":{"yes":"true"}}; state intent:yes absent; extract {"e":{"yes":true}}; extract {"e":{"yes":false}}; state intent:yes true`},
