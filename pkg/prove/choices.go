@@ -32,7 +32,7 @@ type chooser struct {
 
 func (s *search) onRead(key state.Key, presenceOnly bool) {
 	for _, in := range s.view.readers[key] {
-		if s.readIn[in.index] == s.runs || presenceOnly && in.key == key && s.held(in).Present() {
+		if s.readIn[in.index] == s.runs || presenceOnly && in.key == key && !in.forgettable && s.held(in).Present() {
 			continue
 		}
 		s.readIn[in.index] = s.runs

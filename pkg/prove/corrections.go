@@ -49,9 +49,9 @@ func (s *search) effect(in *input) []byte {
 			mark(step)
 		}
 	}
-	reacts := len(s.view.patterns) > 0 || len(s.agent.Phases) > 0 // these write in a turn, before corrections are seen
+	reacts := len(s.view.patterns) > 0 || len(s.agent.Phases) > 0 // these read and write in a turn, before corrections are seen
 	for _, key := range r.keys {
-		if s.from.Cells().Get(key).Present() || reacts && s.selfWritten[s.keys.Name(key)] {
+		if s.from.Cells().Get(key).Present() || reacts {
 			mark(len(done) + int(key))
 		}
 	}

@@ -81,7 +81,9 @@ func (s *search) tryTool(t *tool) {
 		active := w.Stack().Active(w.Cells())
 		admitted := w.Judge(t.name, active, false).Cause == flow.Admitted
 		s.observer.tool(t, active, admitted)
-		possible = possible || admitted
+		if possible = possible || admitted; !admitted {
+			s.keepWrites()
+		}
 	})
 	if !possible {
 		return
@@ -90,6 +92,20 @@ func (s *search) tryTool(t *tool) {
 	if t.background && !s.from.running[t.index] {
 		s.attempt(event{kind: launch, tool: t})
 	}
+}
+
+// keepWrites makes a state of the writes that a gate has read. No event follows a refusal,
+// yet a value that cannot be taken back may have shut the gate for good.
+func (s *search) keepWrites() {
+	if slices.ContainsFunc(s.writes, s.canShut) {
+		s.arrive(event{})
+	}
+}
+
+// canShut is false of a write that leaves open every gate that could have opened without it.
+func (m *model) canShut(w write) bool {
+	u := m.uses.keys[w.name]
+	return m.uses.negated[w.name] || u.exact || len(w.first) > 0 && len(u.constants) > 0
 }
 
 func (s *search) tryOutcomes(kind eventKind, t *tool) {
@@ -132,6 +148,7 @@ func (s *search) tryResolvers() {
 				slots = append(slots, due.Slot)
 			}
 		}
+		s.keepWrites()
 	})
 	for _, slot := range slots {
 		for _, value := range s.resolvable[slot] {

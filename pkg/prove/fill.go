@@ -19,6 +19,8 @@ type Filling struct {
 	Left []sim.Gap
 	// Reason says why some of those may be reachable after all. It is empty if none is.
 	Reason string
+
+	untold bool
 }
 
 // Fill searches for scenarios that exercise the gaps that sim.Suite.Cover found in a spec.
@@ -38,6 +40,9 @@ func Fill(ctx context.Context, doc *jsondoc.Document, gaps []sim.Gap, options Op
 		if err := newFiller(search, gaps).fill(p.suite, filling); err != nil {
 			return nil, err
 		}
+	}
+	if filling.untold {
+		p.gaps = append(p.gaps, "some paths need time to pass, or several keys to change at once, which a scenario cannot say")
 	}
 	if len(filling.Left) > 0 {
 		filling.Reason = p.shortfall()
@@ -89,6 +94,7 @@ func (f *filler) fill(suite *sim.Suite, filling *Filling) error {
 		}
 		scenario := f.scenario(suite, "cover "+gap.Kind+": "+gap.Name, w.trail, w.claims)
 		if scenario == nil {
+			filling.untold = true
 			continue
 		}
 		alone, err := suite.Cover([]sim.Case{sim.Scenario(scenario)})

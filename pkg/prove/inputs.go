@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +21,8 @@ type input struct {
 	index, slot int
 	// early is set if it can have a value before the call starts.
 	early bool
+	// forgettable is set if it can lose its value again.
+	forgettable bool
 	// blind marks an opaque slot that no guard reads at all. Only its corrections matter.
 	blind bool
 }
@@ -45,10 +46,12 @@ func (in *input) alternatives(now state.Cell) []any {
 	if !now.Present() {
 		return slices.Concat(in.always, in.first)
 	}
-	if strings.HasPrefix(in.name, "turn:") {
-		return in.always // writing the same value again prolongs it
+	prolongs := strings.HasPrefix(in.name, "turn:") // so that even the same value makes a difference
+	values := slices.DeleteFunc(slices.Clone(in.always), func(value any) bool { return !prolongs && jsondoc.Equal(value, now.Value()) })
+	if in.forgettable {
+		values = append(values, forgotten{})
 	}
-	return slices.DeleteFunc(slices.Clone(in.always), func(value any) bool { return jsondoc.Equal(value, now.Value()) })
+	return values
 }
 
 // addInputs works out the values and the timing of each key that has a writer and matters.
@@ -69,7 +72,7 @@ func (m *model) addInputs() {
 		for _, w := range writers[name] {
 			m.addWriter(in, w)
 		}
-		in.timing = m.timingOf(in, m.selfWritten[name] || cleared[in.key])
+		in.timing = m.timingOf(in, m.selfWritten[name] || cleared[in.key] || in.forgettable)
 		in.blind = in.timing == opaque && !m.uses.keys[name].presence
 		m.inputs = append(m.inputs, in)
 	}
@@ -85,7 +88,7 @@ func (m *model) addWriter(in *input, w writer) {
 			*list = append(*list, value)
 		}
 	}
-	in.early = in.early || w.early
+	in.early, in.forgettable = in.early || w.early, in.forgettable || w.forgets
 }
 
 // timingOf puts a write off as long as it safely can. shared says that the engine writes the key too.
@@ -113,8 +116,7 @@ func (m *model) valuesOf(key string, s shape, changes bool) []any {
 }
 
 func (m *model) sampled(key string, u *use) {
-	m.gaps = append(m.gaps, fmt.Sprintf("only samples of '%s' were tried, since the computed value '%s' "+
-		"does more than compare it with constants", key, u.sampledBy))
+	m.gapf("only samples of '%s' were tried, since the computed value '%s' does more than compare it with constants", key, u.sampledBy)
 }
 
 // clearable returns the keys that a correction or a spent commit can remove.

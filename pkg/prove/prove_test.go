@@ -151,6 +151,7 @@ func TestItSaysWhatItDidNotTry(t *testing.T) {
 		"ran out of time":               {stopped, paying(""), 0},
 		"only samples of 'guests'":      {t.Context(), gated(`{"is_true":"big"}`) + sum, 0},
 		"live call writes 'flow:tool_c": {t.Context(), gated(`{"is_set":"flow:tool_call"}`), 0},
+		"'heard' and 'day' are written": {t.Context(), gated(`{"captured":["heard","day"]}`), 0},
 	} {
 		r, err := Spec(c.ctx, parse(t, agent(c.sections)), Options{MaxStates: c.states})
 		if err != nil || r.Exhaustive || !strings.Contains(r.Reason, reason) || len(r.Findings) > 0 {

@@ -54,6 +54,32 @@ func (d dice) spec() string {
 		d.guard(), d.maybe(digression), d.stage("one", "two"), d.stage("two", "end"), d.pick(`"end"`, `"end"`, `"end"`, `"two"`))
 }
 
+// lean writes a spec with few other faults to mask one: a commit whose gate may hold a veto, and may collect its own yes.
+func (d dice) lean() string {
+	policy := func() string { return d.pick("overwrite", "overwrite", "keep_known") }
+	atom := func() string {
+		return d.pick(`{"is_true":"yes"}`, `{"not":{"is_true":"veto"}}`, `{"not":{"is_set":"b"}}`, `{"eq":["b","x"]}`, `{"is_set":"a"}`,
+			`{"is_true":"seen"}`, `{"is_true":"calm"}`, `{"is_set":"user:m"}`)
+	}
+	gate := d.pick(`{"is_true":"yes"}`, `{"all":[{"is_true":"yes"},`+atom()+`]}`, `{"all":[`+atom()+`,`+atom()+`]}`, `{"any":[`+atom()+`,`+atom()+`]}`)
+	collect := func() string {
+		return d.pick(`["a"]`, `["b"]`, `["a","yes"]`, `["yes"]`, `["a","b"]`, `["user:m"]`, `["veto"]`)
+	}
+	digression := fmt.Sprintf(`{"name":"aside","trigger":{"is_true":"ask"},"resume":%q,"stages":[{"id":"t",%s}]}`,
+		d.pick("previous", "restart", "terminate"), d.pick(`"terminal":true`, `"allow":["pay"],"done":`+atom()))
+	return fmt.Sprintf(`{"name":"lean","tools":[{"name":"pay"}],"memory":{"slots":[{"predicate":"m","to":"user:m"}]},
+		"extract":[{"name":"heard","instruction":"Listen.","schema":{"properties":{
+			"a":{"type":"string"},"b":{"type":"string"},"yes":{"type":"boolean"},"veto":{"type":"boolean"},"ask":{"type":"boolean"}}},
+			"promote":[{"field":"a","policy":%q},{"field":"b","policy":%q},{"field":"yes","policy":%q},{"field":"veto","policy":%q},{"field":"ask","policy":"overwrite"}]}],
+		"computed":[{"key":"calm","from":{"not":{"key":"veto"}}}],
+		"patterns":[{"name":"p","when":{"is_true":"yes"},"turns":%s,"effects":[{"set":{"seen":true}}]}],
+		"$adk":{"never":[{"tool":"pay","unless":{"any":[%s,%s]}}]},
+		"conversation":{"name":"c","require":["two"],"overlays":[%s],"stages":[{"id":"one","collect":%s,"next":[{"to":"two","when":"always"}]},
+			{"id":"two","commit":{"tool":"pay","when":%s},"done":%s%s}]}}`,
+		policy(), policy(), d.pick("true_only", "true_only", policy()), d.pick("true_only", policy()), d.pick("1", "2"), atom(), atom(),
+		d.maybe(digression), collect(), gate, d.pick(`{"called_ok":"pay"}`, `{"called_ok":"pay"}`, atom()), d.maybe(`,"collect":`+collect()))
+}
+
 // verdict leaves out where a dead end is, since one fault can be shown at more than one stage.
 func verdict(r *Report) string {
 	var found []string
@@ -69,9 +95,14 @@ func verdict(r *Report) string {
 
 // The unreduced search makes every write an event of its own, and tells all values and counters apart.
 func TestReductionsChangeNoVerdict(t *testing.T) {
+	t.Run("broad", func(t *testing.T) { compareVerdicts(t, dice.spec) })
+	t.Run("lean", func(t *testing.T) { compareVerdicts(t, dice.lean) })
+}
+
+func compareVerdicts(t *testing.T, write func(dice) string) {
 	compared := uint64(0)
 	for seed := range *seeds {
-		text := dice{rand.New(rand.NewPCG(seed, 5))}.spec()
+		text := write(dice{rand.New(rand.NewPCG(seed, 5))})
 		if !check.Text([]byte(text)).Valid {
 			continue
 		}

@@ -55,7 +55,11 @@ func (s *search) chronicle(trail []move) []move {
 
 func (v move) steps() (steps []spec.ScenarioStep) {
 	for _, w := range v.writes {
-		steps = append(steps, setStep(w.name, w.value))
+		if w.removes() {
+			steps = append(steps, removeStep(w.name))
+		} else {
+			steps = append(steps, setStep(w.name, w.value))
+		}
 	}
 	switch v.kind {
 	case start, latch:
@@ -88,6 +92,12 @@ func newStep(kind string) spec.ScenarioStep {
 func setStep(key string, value any) spec.ScenarioStep {
 	step := newStep("set")
 	step.Set = &spec.KeyValue{Key: key, Value: value}
+	return step
+}
+
+func removeStep(key string) spec.ScenarioStep {
+	step := newStep("remove")
+	step.Remove = &spec.KeyOnly{Key: key}
 	return step
 }
 

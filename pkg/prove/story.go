@@ -72,6 +72,9 @@ func (v move) tell() string {
 }
 
 func tellWrite(key string, value any) string {
+	if (write{value: value}).removes() {
+		return fmt.Sprintf("memory forgets '%s'", key)
+	}
 	if stage, ok := strings.CutPrefix(key, "verbatim:"); ok && value == true {
 		return fmt.Sprintf("the agent says the text of '%s'", stage)
 	}

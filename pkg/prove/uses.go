@@ -54,6 +54,7 @@ func (u *use) find(value any) int {
 type uses struct {
 	keys     map[string]*use
 	called   map[string]bool // tools that a called_ok reads
+	negated  map[string]bool // keys that a guard reads under a not
 	patterns map[int]bool
 	// marking is set if some guard reads which steps are done or which tools have succeeded.
 	marking bool
@@ -66,7 +67,7 @@ type uses struct {
 
 func newUses(agent *spec.Agent) *uses {
 	u := &uses{
-		keys: map[string]*use{}, called: map[string]bool{}, patterns: map[int]bool{},
+		keys: map[string]*use{}, called: map[string]bool{}, negated: map[string]bool{}, patterns: map[int]bool{},
 		agent: agent, computed: map[string]*spec.Computed{}, reactions: map[string][]func(){},
 	}
 	for i := range agent.Computed {
@@ -124,7 +125,10 @@ func (u *uses) guard(g *spec.Guard) {
 			u.read(key, use{presence: true})
 		}
 	})
-	g.Atoms(func(atom *spec.Guard, _ bool) {
+	g.Atoms(func(atom *spec.Guard, negated bool) {
+		if negated {
+			atom.Reads(func(key string, _ *spec.Guard, _ spec.Origin) { u.negated[key] = true })
+		}
 		if atom.Kind == "called_ok" {
 			u.called[atom.CalledOK] = true
 		}

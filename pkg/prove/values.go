@@ -6,11 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/adk/adk/pkg/internal/conversation"
-	"github.com/adk/adk/pkg/internal/schema"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
-	"github.com/adk/adk/pkg/spec"
 )
 
 // A shape is the values that one writer can give.
@@ -22,6 +19,9 @@ type shape struct {
 	bounds []float64
 	// accepts narrows them further, unless it is nil.
 	accepts func(value any) bool
+	// named does so only for the values that the spec names. A stand-in for free text
+	// would match no pattern, though some text does.
+	named func(value any) bool
 }
 
 var booleans = []any{true, false}
@@ -32,71 +32,6 @@ func typed(types ...string) shape {
 		return shape{options: booleans}
 	}
 	return shape{types: types}
-}
-
-// schemaShape reads the schema of one field of an extraction.
-func schemaShape(field any) shape {
-	keywords, _ := field.(map[string]any)
-	names, isList := keywords["type"].([]any)
-	if !isList {
-		names = []any{keywords["type"]}
-	}
-	types := make([]string, len(names))
-	for i := range names {
-		types[i], _ = names[i].(string)
-	}
-	s := typed(types...)
-	if options, ok := keywords["enum"].([]any); ok {
-		s.options = options
-	} else if only, ok := keywords["const"]; ok {
-		s.options = []any{only}
-	}
-	limits := map[string]any{}
-	for _, keyword := range []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"} {
-		if bound, ok := state.Float(keywords[keyword]); ok {
-			s.bounds, limits[keyword] = append(s.bounds, bound), keywords[keyword]
-		}
-	}
-	if len(limits) > 0 {
-		if compiled, err := schema.Compile(limits); err == nil {
-			s.accepts = func(value any) bool { return compiled.Validate(value) == nil }
-		}
-	}
-	return s
-}
-
-func frameShape(slot *conversation.Slot) shape {
-	kinds := map[string]string{
-		"integer": "integer", "integer_near": "integer", "money": "number", "yes_no": "boolean", "date_time": "object",
-	}
-	s := typed("string")
-	if kind, ok := kinds[slot.Recognizer.Kind]; ok {
-		s = typed(kind)
-	}
-	s.accepts = slot.Accepts
-	options := slices.Concat(slot.Recognizer.OneOf, slot.Recognizer.Fuzzy)
-	if v := slot.Validate; v != nil && len(options) == 0 && slices.Contains(s.types, "string") {
-		if options = v.OneOf; v.Kind != "one_of" {
-			s.accepts = nil // no stand-in for free text would match a pattern, though some text does
-		}
-	}
-	for _, option := range options {
-		s.options = append(s.options, option)
-	}
-	s.bounds = rangeBounds(slot.Validate)
-	return s
-}
-
-func rangeBounds(v *spec.Validator) (bounds []float64) {
-	if v == nil || v.Range == nil {
-		return nil
-	}
-	for _, bound := range []*float64{v.Range.Min, v.Range.Max} {
-		if bound != nil {
-			bounds = append(bounds, *bound)
-		}
-	}
-	return bounds
 }
 
 // values returns one value of the shape for each class that u tells apart, or two where a
@@ -114,14 +49,15 @@ func (s shape) values(u *use, changes bool) []any {
 		each = len(candidates)
 	}
 	var values []any
-	classes := map[string]int{}
+	classes := map[string][]any{}
 	for _, value := range candidates {
 		class := u.class(value)
-		repeated := u.find(value) < 0 && slices.ContainsFunc(values, func(v any) bool { return state.Equivalent(v, value) }) ||
-			slices.ContainsFunc(values, func(v any) bool { return jsondoc.Equal(v, value) })
-		if classes[class] < each && !repeated && s.allows(value) {
-			classes[class]++
-			values = append(values, value)
+		repeats := func(kept any) bool {
+			return jsondoc.Equal(kept, value) || u.sampledBy == "" && state.Equivalent(kept, value)
+		}
+		if len(classes[class]) < each && !slices.ContainsFunc(classes[class], repeats) && s.allows(value) &&
+			(s.named == nil || s.options == nil && u.find(value) < 0 || s.named(value)) {
+			classes[class], values = append(classes[class], value), append(values, value)
 		}
 	}
 	return values
@@ -160,7 +96,13 @@ var schemaKinds = map[string]jsondoc.Kind{
 // others returns stand-ins for the values that the spec never names, those most like its constants first.
 func (s shape) others(u *use) []any {
 	var others []any
-	for _, number := range samples(slices.Concat(u.cuts, s.bounds)) {
+	marks := slices.Concat(u.cuts, s.bounds)
+	for _, constant := range u.constants {
+		if number, isNumber := state.Float(constant); isNumber && len(marks) > 0 {
+			marks = append(marks, number) // constants can take up every number that is near a cut
+		}
+	}
+	for _, number := range samples(marks) {
 		others = append(others, numeral(number))
 	}
 	for i := range len(u.constants) + 2 {

@@ -58,6 +58,14 @@ type write struct {
 	earlier state.Cell
 }
 
+// forgotten is the value of a write that removes its key.
+type forgotten struct{}
+
+func (w write) removes() bool {
+	_, removes := w.value.(forgotten)
+	return removes
+}
+
 type eventKind uint8
 
 const (
@@ -95,6 +103,9 @@ type move struct {
 
 func (e event) isTurn() bool { return e.kind == turn || e.kind == uncountedTurn }
 
+// waitCost makes any path that a scenario can tell cheaper than one that needs time to pass.
+const waitCost = 1000
+
 // cost is the number of scenario steps that a move takes.
 func (v move) cost() int32 {
 	cost := len(v.writes)
@@ -110,6 +121,8 @@ func (v move) cost() int32 {
 		return int32(cost)
 	case call:
 		cost++
+	case wait:
+		cost += waitCost
 	}
 	if (v.kind == call || v.kind == landing) && v.outcome != failure {
 		cost += len(v.tool.outcomes[v.outcome])
@@ -123,13 +136,18 @@ func (w *world) write(writes []write, values map[string]any) {
 		return
 	}
 	clear(values)
+	var removed []string
 	for _, write := range writes {
+		if write.removes() {
+			removed = append(removed, write.name)
+			continue
+		}
 		values[write.name] = write.value
 		if write.earlier.Present() {
 			w.Stack().Remembered[write.slot] = write.earlier
 		}
 	}
-	w.machine.Set(values)
+	w.machine.Replace(values, removed)
 }
 
 // perform hands an event to the engine.

@@ -15,36 +15,66 @@ import (
 type writer struct {
 	shape
 	policy string
-	early  bool
+	// early is set if it can write before the call starts, and forgets if it can take a value back.
+	early, forgets bool
 }
 
 // findWriters lists who can write each key, apart from tools, resolvers and the spec's own reactions.
 func (m *model) findWriters() map[string][]writer {
 	writers := map[string][]writer{}
-	add := func(key string, s shape, policy string) {
-		writers[key] = append(writers[key], writer{s, policy, false})
-	}
-	addEarly := func(key string) { writers[key] = append(writers[key], writer{m.declared(key), "overwrite", true}) }
+	add := func(key string, w writer) { writers[key] = append(writers[key], w) }
 	for i := range m.agent.Extract {
-		extractor := &m.agent.Extract[i]
-		add(extractor.Name, typed("object"), "overwrite")
-		for _, rule := range engine.Promotions(extractor) {
-			s := schemaShape(keys.Properties(extractor.Schema)[rule.Field])
-			add(rule.Key(), s.promoted(rule.Policy), rule.Policy)
-		}
+		m.addExtractor(&m.agent.Extract[i], add)
 	}
 	for i := range m.plan.Frames {
-		add(m.plan.Frames[i].StateKey, frameShape(&m.plan.Frames[i]), "overwrite")
+		add(m.plan.Frames[i].StateKey, writer{shape: frameShape(&m.plan.Frames[i]), policy: "overwrite"})
 	}
 	if m.agent.Memory != nil {
 		for _, slot := range m.agent.Memory.Slots {
-			addEarly(slot.To)
+			// Memory never replaces a default.
+			if key, known := m.keys.Find(slot.To); m.agent.State[slot.To].Default == nil || known && m.clearable()[key] {
+				add(slot.To, writer{shape: m.declared(slot.To), policy: "overwrite", early: true, forgets: true})
+			}
 		}
 	}
 	for _, key := range m.applicationKeys() {
-		addEarly(key)
+		add(key, writer{shape: m.declared(key), policy: "overwrite", early: true})
 	}
 	return writers
+}
+
+// addExtractor adds a writer for each of its keys that matters, and owns up to what that leaves out.
+func (m *model) addExtractor(extractor *spec.Extractor, add func(string, writer)) {
+	add(extractor.Name, writer{shape: typed("object"), policy: "overwrite"})
+	rules := slices.DeleteFunc(engine.Promotions(extractor), func(rule spec.Promotion) bool { return m.uses.keys[rule.Key()] == nil })
+	keepsResult := m.uses.keys[extractor.Name] != nil
+	if extractor.Trigger == "on_phase_change" && (len(rules) > 0 || keepsResult) {
+		m.gapf("the extractor '%s' runs only as a phase changes, and was tried at any moment", extractor.Name)
+	}
+	if len(rules) == 0 {
+		return
+	}
+	fields, firstKey := newFieldReader(extractor.Schema), map[string]string{}
+	for _, rule := range rules {
+		shapes, loose := fields.read(rule.Field)
+		for _, s := range shapes {
+			add(rule.Key(), writer{shape: s.promoted(rule.Policy), policy: rule.Policy})
+		}
+		if loose {
+			m.gapf("'%s' was given values that its schema may not allow", rule.Key())
+		}
+		partner, tied := firstKey[rule.Field]
+		if firstKey[rule.Field] = rule.Key(); keepsResult {
+			partner, tied = extractor.Name, true
+		}
+		if tied && partner != rule.Key() {
+			m.gapf("'%s' and '%s' are written together, and were tried apart", partner, rule.Key())
+		}
+	}
+}
+
+func (m *model) gapf(format string, args ...any) {
+	m.gaps = append(m.gaps, fmt.Sprintf(format, args...))
 }
 
 func (m *model) declared(key string) shape { return typed(m.agent.State[key].Type) }
@@ -52,7 +82,8 @@ func (m *model) declared(key string) shape { return typed(m.agent.State[key].Typ
 // promoted narrows a field's shape to what a promotion lets through.
 func (s shape) promoted(policy string) shape {
 	if policy == "true_only" {
-		possible := s.allows(true) && (s.options == nil || slices.ContainsFunc(s.options, func(v any) bool { return v == true }))
+		possible := s.allows(true) && (s.options == nil || slices.ContainsFunc(s.options, func(v any) bool { return v == true })) &&
+			(s.named == nil || s.named(true))
 		return shape{options: []any{true}, accepts: func(any) bool { return possible }}
 	}
 	inner := s.accepts
@@ -75,12 +106,12 @@ func (m *model) applicationKeys() (expected []string) {
 	for _, key := range slices.Sorted(maps.Keys(m.uses.keys)) {
 		field, declared := m.agent.State[key]
 		switch telephony := strings.HasPrefix(key, "telephony:"); {
-		case written.Filled(key) || m.isSkillInput(key):
 		case engine.RuntimeOwned(key) && !telephony:
 			if !runtimeWrites(key) {
-				m.gaps = append(m.gaps, fmt.Sprintf("only a live call writes '%s', and that is not modelled", key))
+				m.gapf("a live call writes '%s', and that is not modelled", key)
 			}
-		case m.skill != nil && !written.Has(key): // nothing outside a task can set its state
+		case m.skill != nil: // nothing outside a task can set its state
+		case written.Filled(key) && !telephony:
 		case written.Has(key) || telephony || speechless || declared && field.Default == nil:
 			expected = append(expected, key)
 		default:
@@ -92,14 +123,6 @@ func (m *model) applicationKeys() (expected []string) {
 		return slices.Concat(expected, m.strays)
 	}
 	return expected
-}
-
-func (m *model) isSkillInput(key string) bool {
-	if m.skill == nil {
-		return false
-	}
-	_, isInput := m.skill.Inputs[key]
-	return isInput
 }
 
 // runtimeWrites reports whether the engine itself gives a runtime key whatever values it has in a live call.

@@ -80,6 +80,16 @@ func (s *Slot) Accepts(value any) bool {
 	return strings.TrimSpace(text) != ""
 }
 
+// CanHold is false of a value that no utterance gives the slot.
+func (s *Slot) CanHold(value any) bool {
+	// A group's text need not match the whole pattern, nor does any text alone if the pattern asks for a neighbour.
+	if text, isString := value.(string); isString && s.finder != nil && s.finder.NumSubexp() == 0 &&
+		!strings.Contains(s.finder.String(), `\B`) && !s.finder.MatchString(text) {
+		return false
+	}
+	return s.Accepts(value)
+}
+
 func inRange(numeral json.Number, bounds *spec.Range) bool {
 	number, _ := state.Float(numeral)
 	return (bounds.Min == nil || number >= *bounds.Min) && (bounds.Max == nil || number <= *bounds.Max)

@@ -213,15 +213,11 @@ func (in *inspector) reference(value any) {
 	if _, known := in.targets[ref]; !in.is(value, jsondoc.String) || known {
 		return
 	}
-	path, inside := pathOf(ref)
-	if !inside {
+	if _, inside := pathOf(ref); !inside {
 		in.problem("only a reference inside the schema, such as #/definitions/NAME, is allowed")
 		return
 	}
-	target := in.root
-	for _, token := range path {
-		target = child(target, token)
-	}
+	target := Resolve(in.root, ref)
 	if target == nil {
 		in.problem("the reference '%s' leads nowhere", ref)
 		return
@@ -230,6 +226,18 @@ func (in *inspector) reference(value any) {
 		in.targets = map[string]any{}
 	}
 	in.targets[ref], in.pending = target, append(in.pending, ref)
+}
+
+// Resolve returns the part of a schema that a reference leads to, or nil.
+func Resolve(root any, ref string) any {
+	path, inside := pathOf(ref)
+	if !inside {
+		return nil
+	}
+	for _, token := range path {
+		root = child(root, token)
+	}
+	return root
 }
 
 func pathOf(ref string) (path []string, inside bool) {
