@@ -11,7 +11,7 @@ GO_BUILD := CGO_ENABLED=0 go build -tags urfave_cli_no_docs,disable_grpc_modules
 
 export PATH := $(CURDIR)/bin:$(PATH)
 
-.PHONY: build demo smoke test lint bench install dist vulncheck clean
+.PHONY: studio studio-check build demo smoke test lint bench install dist vulncheck clean
 
 build:
 	$(GO_BUILD) -o bin/ $(PROGRAMS)
@@ -29,6 +29,21 @@ lint:
 	go vet ./...
 	golangci-lint run --allow-parallel-runners
 	shellcheck --external-sources $(SHELL_FILES)
+
+# The Studio's build is committed, so only these two need Node.
+WEB := pkg/studio/web
+
+$(WEB)/node_modules/.package-lock.json: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --no-audit --no-fund
+
+studio: $(WEB)/node_modules/.package-lock.json
+	cd $(WEB) && npm run build
+
+studio-check: $(WEB)/node_modules/.package-lock.json
+	cd $(WEB) && npm run lint && npm test
+	cd $(WEB) && npm run build -- --outDir node_modules/.fresh && diff -rq dist node_modules/.fresh || \
+		{ echo 'the committed build of the Studio is stale: run make studio' >&2; exit 1; }
+	cd $(WEB) && npm run e2e
 
 bench: build
 	@status=0; for name in $(BENCH); do bash bench/$$name.sh || status=1; done; exit $$status

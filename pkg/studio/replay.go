@@ -10,6 +10,8 @@ import (
 type tested struct {
 	// Results are in the order by which "trace" counts cases.
 	Results []sim.Result `json:"results"`
+	// Coverage is nil for a spec with errors, whose one result lists them.
+	Coverage *sim.Coverage `json:"coverage,omitempty"`
 }
 
 func test(r *request) (any, error) {
@@ -18,7 +20,11 @@ func test(r *request) (any, error) {
 		return nil, err
 	}
 	suite := sim.Load(doc)
-	return tested{Results: append([]sim.Result{}, suite.Replay()...)}, nil
+	found := tested{Results: append([]sim.Result{}, suite.Replay()...)}
+	if suite.Report().Valid {
+		found.Coverage, err = suite.Cover(suite.Cases())
+	}
+	return found, err
 }
 
 type traced struct {

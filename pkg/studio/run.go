@@ -34,7 +34,7 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(maxBody)
 	ctx, hangUp := context.WithCancel(r.Context())
 	defer hangUp()

@@ -1,4 +1,4 @@
-import { Background, Controls, ReactFlow, type NodeChange } from "@xyflow/react";
+import { Background, Controls, ReactFlow, useStore, type NodeChange } from "@xyflow/react";
 import { Plus, Workflow } from "lucide-react";
 import { useMemo, useState, type KeyboardEvent, type ReactElement } from "react";
 import type { EdgeKind } from "../api/types";
@@ -15,6 +15,9 @@ import { StageCard, type StageNode } from "./StageCard";
 import { useCamera } from "./useCamera";
 import { useElements } from "./useElements";
 
+/** Below this zoom a card shows only its name. */
+const FAR = 0.35;
+
 const nodeTypes = { stage: StageCard };
 const edgeTypes = { link: Link };
 
@@ -27,6 +30,7 @@ export function Canvas({ connectAs }: { connectAs: EdgeKind }): ReactElement {
   const marks = useMarks();
   const loads = useAnalysis((analysis) => analysis.loads);
   const documents = useView((view) => view.documents);
+  const far = useStore(({ transform }) => transform[2] < FAR);
   const placed = useElements(skill?.name, marks);
   const { nodes, onNodesChange } = useDragging(placed.nodes);
   useFollowSkill(marks?.skill);
@@ -43,7 +47,7 @@ export function Canvas({ connectAs }: { connectAs: EdgeKind }): ReactElement {
     select(scope);
   };
   return (
-    <div className={loads ? "canvas" : "canvas outdated"} tabIndex={-1} onKeyDown={onKeyDown}>
+    <div className={loads ? "canvas" : "canvas outdated"} data-far={far} tabIndex={-1} onKeyDown={onKeyDown}>
       <ReactFlow<StageNode, LinkEdge>
         nodes={nodes}
         edges={placed.edges}

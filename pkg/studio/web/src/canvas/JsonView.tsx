@@ -6,7 +6,7 @@ import { useAnalysis } from "../document/analysis";
 import { editor } from "../document/store";
 import { useView } from "../shell/view";
 import { jsonText, plainText } from "../ui/CodeEditor";
-import { difference, lineEnd } from "./text";
+import { difference, lineEnd, locate } from "./text";
 
 const fromOutside = Annotation.define<boolean>();
 
@@ -69,9 +69,8 @@ function underline(view: EditorView): void {
 }
 
 function reveal(view: EditorView): void {
-  const { line, column = 1 } = useView.getState().jump;
-  if (line === undefined) return;
-  const anchor = offsetOf(view.state.doc, line, column);
+  const { selected, jump: { line, column = 1 } } = useView.getState();
+  const anchor = line === undefined ? locate(view.state, selected) : offsetOf(view.state.doc, line, column);
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
-  view.focus();
+  if (line !== undefined) view.focus();
 }

@@ -1,6 +1,8 @@
+import { json } from "@codemirror/lang-json";
+import { EditorState } from "@codemirror/state";
 import { expect, test } from "vitest";
 import { graphIn, outlineOf, place } from "./layout";
-import { difference, lineEnd } from "./text";
+import { difference, lineEnd, locate } from "./text";
 
 const stage = (id, more = {}) => ({ id, name: id, kind: "stage", path: `/${id}`, ...more });
 const chain = (...ids) => outlineOf({ nodes: ids.map((id) => stage(id)), edges: ids.slice(1).map((to, at) => ({ from: ids[at], to, kind: "dependency" })) });
@@ -26,4 +28,10 @@ test("the text view replaces only what differs, and knows Windows line ends", ()
   expect(difference("aXa", "aYYa")).toEqual({ from: 1, to: 2, insert: "YY" });
   expect(difference("aa", "aaa")).toEqual({ from: 2, to: 2, insert: "a" });
   expect(["a\r\nb", "a\r\nb\n", "a"].map(lineEnd)).toEqual(["\r\n", "\n", "\n"]);
+});
+
+test("a pointer is found in the text, or else what holds it", () => {
+  const doc = '{"a": 1, "b/c": [7, {"d": 8}]}';
+  const state = EditorState.create({ doc, extensions: json() });
+  expect(["/b~1c/0", "/b~1c/1/d", "/b~1c/1/e"].map((pointer) => doc[locate(state, pointer)])).toEqual(["7", "8", "{"]);
 });

@@ -1,3 +1,23 @@
+import { ensureSyntaxTree } from "@codemirror/language";
+import type { EditorState } from "@codemirror/state";
+import { split } from "../json/pointer";
+import { tryParse } from "../json/value";
+
+const PARSE_MS = 500;
+
+/** Where the value at a pointer begins or, if there is none, the nearest one around it. */
+export function locate(state: EditorState, pointer: string): number {
+  let node = ensureSyntaxTree(state, state.doc.length, PARSE_MS)?.topNode.firstChild;
+  for (const token of split(pointer)) {
+    const member = node?.getChildren("Property").find(({ firstChild: name }) => tryParse(state.sliceDoc(name?.from, name?.to)) === token);
+    const element = node?.name === "Array" ? (node.getChildren(",")[Number(token) - 1] ?? node.firstChild)?.nextSibling : undefined;
+    const next = member?.lastChild ?? element;
+    if (!next) break;
+    node = next;
+  }
+  return node?.from ?? 0;
+}
+
 /** The line end that a text keeps to. One that mixes them is edited with plain ones. */
 export const lineEnd = (text: string): string => (text.includes("\r\n") && !/(^|[^\r])\n/.test(text) ? "\r\n" : "\n");
 

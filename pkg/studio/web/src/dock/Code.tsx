@@ -15,7 +15,7 @@ export function Code(): ReactElement {
   const [language, setLanguage] = useState<keyof typeof LANGUAGES>("go");
   const [chosen, choose] = useState<string>();
   const { data, error } = useAnswer<{ files: { path: string; contents: string }[] }>("project", { language });
-  const file = data?.files.find(({ path }) => path === chosen) ?? data?.files.find(({ path }) => path.includes("tools")) ?? data?.files[0];
+  const file = data?.files.find(({ path }) => path === chosen) ?? data?.files.find(({ path }) => /(^|\/)tools\./.test(path)) ?? data?.files[0];
   const zip = (): void => void askForFile("zip", { text: editor.draft.text, language }).then((blob) => download(`agent-${language}.zip`, blob), complain);
   return (
     <div className="stack">

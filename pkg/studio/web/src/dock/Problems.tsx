@@ -2,8 +2,8 @@ import { CircleCheck, CircleHelp, CircleX, TriangleAlert, Wand2 } from "lucide-r
 import { useState, type ReactElement } from "react";
 import type { Diagnostic, Question, Severity } from "../api/types";
 import { useAnalysis } from "../document/analysis";
-import { answerQuestion } from "../document/edits";
-import { editor, useText } from "../document/store";
+import { answerQuestion, applyFix } from "../document/edits";
+import { useEditor } from "../document/store";
 import { select, useView } from "../shell/view";
 import { count, Empty } from "../ui/Empty";
 
@@ -12,15 +12,15 @@ const SHOWN = 100;
 export const SeverityIcon = ({ severity }: { severity: Severity }): ReactElement =>
   severity === "error" ? <CircleX className="error" /> : <TriangleAlert className="warning" />;
 
-/** Goes to a fault's field or, where there can be none, to its place in the text. */
+/** Goes to a fault's field or, if the text is not JSON and so has no plan, to its place in the text. */
 export function jumpTo({ path, line, column }: { path: string; line?: number; column?: number }): void {
-  if (editor.store.getState().broken) useView.setState({ middle: "json" });
+  if (!useAnalysis.getState().plan) useView.setState({ middle: "json" });
   select(path, { line, column });
 }
 
 export function Problems(): ReactElement {
   const { check: { diagnostics }, plan, text } = useAnalysis();
-  const current = useText() === text;
+  const current = useEditor(({ history }) => history.present.text === text);
   const questions = plan?.questions ?? [];
   if (diagnostics.length + questions.length === 0) {
     return <Empty icon={CircleCheck} title="No problems"><p>The spec is valid, and no question is open.</p></Empty>;
@@ -46,7 +46,7 @@ function Fault({ fault }: { fault: Diagnostic }): ReactElement {
         <small>{fault.rule} · line {fault.line}{fault.path && ` · ${fault.path}`}</small>
       </button>
       {fix?.review && <span className="pill warn" title="This fix could open a gate. Read it before you apply it.">Review</span>}
-      {fix && <button className="button fix" title={fix.description} onClick={() => void editor.patch(fix.patch)}><Wand2 /><span>Fix: {fix.description}</span></button>}
+      {fix && <button className="button fix" title={fix.description} onClick={() => void applyFix(fix.patch)}><Wand2 /><span>Fix: {fix.description}</span></button>}
     </div>
   );
 }

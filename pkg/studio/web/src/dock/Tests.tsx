@@ -2,14 +2,14 @@ import { CircleCheck, CircleX, FlaskConical, Footprints } from "lucide-react";
 import type { ReactElement } from "react";
 import type { CaseResult } from "../api/types";
 import { useAnswer } from "../document/useAnswer";
-import { select } from "../shell/view";
 import { Empty, Pending } from "../ui/Empty";
+import { jumpTo } from "./Problems";
 import { stepThrough } from "./replay";
 
 interface Coverage {
   covered: number;
   total: number;
-  missed: { kind: string; path: string }[];
+  missed: { kind: string; name: string; skill?: string; path: string; line: number; column: number }[];
 }
 
 const SHOWN = 100;
@@ -53,8 +53,10 @@ function Covered({ covered, total, missed }: Coverage): ReactElement {
       <p><strong>{total === 0 ? 100 : Math.floor((100 * covered) / total)}%</strong> {covered} of {total}</p>
       <progress value={covered} max={total} />
       {missed.length > 0 && <h4>Never exercised</h4>}
-      {missed.slice(0, SHOWN).map(({ kind, path }, index) => (
-        <button key={index} className="cause" onClick={() => select(path)}>{kind.replaceAll("_", " ")}<small>{path}</small></button>
+      {missed.slice(0, SHOWN).map((gap, index) => (
+        <button key={index} className="cause" onClick={() => jumpTo(gap)}>
+          {gap.name.replace("->", "→")}<small>{gap.kind.replace("_", " ")}{gap.skill && ` · ${gap.skill}`}</small>
+        </button>
       ))}
     </div>
   );

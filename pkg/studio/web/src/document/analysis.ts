@@ -4,7 +4,7 @@ import type { Analysis, Graph } from "../api/types";
 import { complain } from "../shell/notice";
 import { editor } from "./store";
 
-const PAUSE_MS = 150;
+const PAUSE_MS = 250;
 
 interface Analyzed extends Analysis {
   /** The text that was analyzed. Graph and names are those of the last text that loaded. */

@@ -1,6 +1,7 @@
 // Edits whose meaning only the server knows.
 import { ask } from "../api/client";
 import type { EdgeKind, Edited } from "../api/types";
+import type { Op } from "../json/patch";
 import { innermost } from "../json/pointer";
 import { announce } from "../shell/notice";
 import { select } from "../shell/view";
@@ -34,6 +35,12 @@ export function rename(path: string, old: string, name: string): Promise<boolean
     const moved = place ? { [node.id.slice(0, node.id.length - old.length) + name]: place } : {};
     return { text: edited.text, positions: { ...positions, ...moved } };
   });
+}
+
+/** A fix fits only the text that was checked, so a second click does nothing. */
+export function applyFix(patch: Op[]): Promise<boolean> {
+  const checked = useAnalysis.getState().text;
+  return editor.change(({ text }) => (text === checked ? ask<Edited>("patch", { text, patch }) : {}));
 }
 
 export function answerQuestion(id: string, choice: string, value?: string): Promise<boolean> {

@@ -9,6 +9,7 @@ import { draftOf } from "./editor";
 import { keep, recall, resume } from "./kept";
 import { editor } from "./store";
 
+const KEEP_MS = 1000;
 const EMPTY = '{\n  "name": "my-agent"\n}\n';
 
 /** Here text is the file as it was last read or saved. */
@@ -22,9 +23,24 @@ export async function openWorkspace(): Promise<void> {
   useWorkspace.setState({ ...workspace, text: base });
   await editor.reset(draft);
   await analyze();
-  editor.store.subscribe((state, old) => state.history.present !== old.history.present && remember());
-  useWorkspace.subscribe(remember);
+  keepRemembering();
   if (base !== workspace.text) announce(`${baseName(workspace.file)} has changed on disk. These are your unsaved edits of the earlier text.`, [], { label: "Load the file", run: reloadFile });
+}
+
+/** Storing is too slow for each keystroke, so it is done now and then, and as the page goes. */
+function keepRemembering(): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const flush = (): void => {
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = undefined;
+    remember();
+  };
+  editor.store.subscribe((state, old) => {
+    if (state.history.present !== old.history.present) timer ??= setTimeout(flush, KEEP_MS);
+  });
+  addEventListener("pagehide", flush);
+  useWorkspace.subscribe(remember);
 }
 
 function remember(): void {

@@ -4,8 +4,9 @@ import { find, innermost, join, split } from "./pointer";
 import { compact, isObject, parse } from "./value";
 
 test("numbers keep their digits and their spelling", () => {
-  const text = "[12345678901234567890,4.0,1e999,-0,0.1,7]";
-  expect(compact(parse(text))).toBe(text);
+  for (const number of ["12345678901234567890", "4.0", "1e999", "-0", "0.1", "7"]) {
+    for (const text of [number, `[${number}]`, `[1,${number}]`, `{"a":${number}}`]) expect(compact(parse(text.replace(number, `\n ${number}`)))).toBe(text);
+  }
   expect(isObject(parse("4.0"))).toBe(false);
 });
 

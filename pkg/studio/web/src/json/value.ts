@@ -6,10 +6,20 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-const readNumber = (text: string): number | LosslessNumber =>
-  String(Number(text)) === text ? Number(text) : new LosslessNumber(text);
+const survives = (number: string): boolean => String(Number(number)) === number;
 
-export const parse = (text: string): Json => parseLossless(text, null, readNumber) as Json;
+const readNumber = (text: string): number | LosslessNumber => (survives(text) ? Number(text) : new LosslessNumber(text));
+
+/** Finds every number, and some things in strings that look like one. */
+const NUMBER = /(?:^|[[:,])\s*(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)/g;
+
+/** The browser's own parser is many times faster, and will do unless a number needs keeping. */
+export function parse(text: string): Json {
+  for (const [, number = ""] of text.matchAll(NUMBER)) {
+    if (!survives(number)) return parseLossless(text, null, readNumber) as Json;
+  }
+  return JSON.parse(text) as Json;
+}
 
 export function tryParse(text: string): Json | undefined {
   try {

@@ -31,7 +31,7 @@ export function Sections(): ReactElement {
   return (
     <nav className="sections" aria-label="Sections">
       {skill && <button className="entry-link back" onClick={() => select("")}><ArrowLeft /><span>Whole agent</span></button>}
-      <h3>{skill ? `Skill ${skill.name}` : "Sections"}</h3>
+      <h3>{skill ? `Sections of ${skill.name}` : "Sections"}</h3>
       <button className="entry-link" aria-current={path === scope} onClick={() => select(scope)}><Settings2 /><span>{skill ? "Skill" : "Agent"}</span></button>
       {sections.map(({ name, at, size, hint }) => size !== UNSET && (
         <button key={name} className="entry-link" aria-current={path === at} title={hint} onClick={() => select(at)}>

@@ -1,8 +1,9 @@
 import { useId, useRef, useState, type ReactElement, type ReactNode, type ToggleEvent } from "react";
 
 const MARGIN = 12;
+const ENOUGH = 300;
 
-/** A button with a popover, which opens towards the side that has more room. */
+/** A button with a popover, which opens upwards if there is little room below. */
 export function Menu({ label, className, children }: { label: ReactNode; className: string; children: ReactNode }): ReactElement {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
@@ -11,7 +12,7 @@ export function Menu({ label, className, children }: { label: ReactNode; classNa
     setOpen(newState === "open");
     if (!button.current) return;
     const { top, bottom, left } = button.current.getBoundingClientRect();
-    const below = innerHeight - bottom >= top;
+    const below = innerHeight - bottom >= Math.min(top, ENOUGH);
     style.inset = `${below ? `${bottom + 4}px` : "auto"} auto ${below ? "auto" : `${innerHeight - top + 4}px`} min(${left}px, 100vw - var(--menu-width) - ${MARGIN}px)`;
     style.maxHeight = `${(below ? innerHeight - bottom : top) - MARGIN}px`;
   };

@@ -1,0 +1,120 @@
+package studio_test
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/adk/adk/pkg/bundle"
+	"github.com/adk/adk/pkg/check"
+	"github.com/adk/adk/pkg/spec"
+	"github.com/adk/adk/pkg/studio"
+)
+
+func TestPages(t *testing.T) {
+	for path, want := range map[string]string{
+		"/studio": "<title>adk Studio", "/flows": "<title>adk Studio", "/studio/": "<title>adk Studio",
+		"/studio/assets/studio.js": "/api/flows/", "/api/flows/schema": string(spec.Schema()), "/api/flows/workspace": `"bike-shop"`,
+	} {
+		response := serve(plain, "GET", "http://localhost:25125"+path, "")
+		if response.Code != 200 || !strings.Contains(response.Body.String(), want) {
+			t.Errorf("%s: status %d: %.100s", path, response.Code, response.Body)
+		}
+		if policy := response.Header().Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'self';") {
+			t.Errorf("%s has the policy %q", path, policy)
+		}
+	}
+}
+
+func TestOnlyItsOwnPagesAreAnswered(t *testing.T) {
+	for _, c := range []struct {
+		host, origin string
+		status       int
+	}{
+		{"localhost:25125", "", 200},
+		{"127.0.0.1:25125", "http://127.0.0.1:25125", 200},
+		{"[::1]:5173", "http://[::1]:5173", 200},
+		{"studio.example", "", 403},
+		{"localhost.example:25125", "http://localhost.example:25125", 403},
+		{"localhost:25125", "https://studio.example", 403},
+		{"localhost:25125", "http://localhost:3000", 403},
+		{"localhost:25125", "null", 403},
+	} {
+		request, response := httptest.NewRequest("GET", "/api/flows/workspace", nil), httptest.NewRecorder()
+		request.Host = c.host
+		request.Header.Set("Origin", c.origin)
+		if plain.ServeHTTP(response, request); response.Code != c.status {
+			t.Errorf("Host %s, Origin %q: status %d, want %d", c.host, c.origin, response.Code, c.status)
+		}
+	}
+}
+
+func TestBadRequests(t *testing.T) {
+	expect(t, post(t, plain, "analyze", object{"text": strings.Repeat(" ", 8<<20)}, 413), "/error", `"a request may hold at most 8 MiB"`)
+	post(t, plain, "analyze", object{"text": 1}, 400)
+	post(t, plain, "trace", object{"text": bikeShop(), "case": 99}, 422)
+	for _, name := range []string{"example", "save", "versions", "push"} {
+		post(t, plain, name, object{"text": bikeShop()}, 404)
+	}
+	for _, name := range []string{"patch", "edit", "answer", "conversation", "test", "trace", "prove", "project", "zip"} {
+		post(t, plain, name, object{"text": "{"}, 422)
+	}
+}
+
+func TestAnalysisIsThatOfCheck(t *testing.T) {
+	for _, text := range []string{bikeShop(), strings.Replace(bikeShop(), `"commit"`, `"comit"`, 1), `{"name": 1}`, `{"a": 1,}`, ""} {
+		expect(t, post(t, plain, "analyze", object{"text": text}, 200), "/check", marshal(check.Text([]byte(text))))
+	}
+	found := post(t, plain, "analyze", object{"text": bikeShop()}, 200)
+	expect(t, found, "/names//tool", `["book_repair", "quote_repair"]`)
+	expect(t, found, "/names//stage", `["booked", "confirm", "details", "front_desk", "quote"]`)
+	expect(t, post(t, plain, "analyze", object{"text": `{"steps": []}`}, 200), "/definition", `"Flow"`)
+}
+
+func TestReplay(t *testing.T) {
+	tested := post(t, plain, "test", object{"text": bikeShop()}, 200)
+	expect(t, tested, "/results/0", `{"kind": "test", "name": "books once, after a yes", "passed": true, "failures": []}`)
+	if tested.Find("/coverage/total") == nil {
+		t.Error("there is no coverage")
+	}
+	expect(t, post(t, plain, "test", object{"text": `{"name": 1}`}, 200), "/results/0/passed", "false")
+	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "case": 0}, 200), "/snapshots/1/active", `["quote"]`)
+	script := object{"name": "s", "steps": []string{"turn", "turn", "turn"}}
+	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "script": script}, 200), "/snapshots/3/done", `["details", "front_desk"]`)
+}
+
+type memoryFile struct{ text string }
+
+func (f *memoryFile) Path() string { return "agent.json" }
+
+func (f *memoryFile) Open() (string, func(string) error, error) {
+	return f.text, func(text string) error { f.text = text; return nil }, nil
+}
+
+func TestSaveNeedsJSONAndAnUnchangedFile(t *testing.T) {
+	file := &memoryFile{"1"}
+	handler := studio.Handler(studio.Options{File: file})
+	post(t, handler, "save", object{"base": "1", "text": " 2\n"}, 200)
+	post(t, handler, "save", object{"base": "1", "text": "3"}, 409)
+	post(t, handler, "save", object{"base": " 2\n", "text": "{"}, 422)
+	if file.text != " 2\n" {
+		t.Errorf("the file holds %q", file.text)
+	}
+}
+
+func TestVersions(t *testing.T) {
+	store, err := bundle.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	handler, text := studio.Handler(studio.Options{Store: store}), bikeShop()
+	expect(t, post(t, handler, "versions", object{"text": text}, 200), "", `{"name": "bike-shop", "versions": [], "bundles": []}`)
+	id := post(t, handler, "push", object{"text": text, "message": "first", "label": "staging"}, 200).Member("version").Text
+	post(t, handler, "push", object{"text": text, "name": "not a name"}, 422)
+	post(t, handler, "label", object{"name": "bike-shop", "label": "prod", "version": id, "expected": "none"}, 200)
+
+	listed := post(t, handler, "versions", object{"text": " " + text}, 200)
+	expect(t, listed, "/versions/0/labels", `["prod", "staging"]`)
+	expect(t, listed, "/current", marshal(id))
+	expect(t, post(t, handler, "open", object{"name": "bike-shop", "version": id}, 200), "/text", marshal(text))
+}
