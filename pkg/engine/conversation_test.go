@@ -138,6 +138,8 @@ func TestResuming(t *testing.T) {
 	required := stages(booking, `"require":["bye"]`)
 	tell(t, []story{
 		{"a commit in flight is unknown", required, `set n=1; set yes; turn; start charge; resume; refuses charge not known; fail charge; admits charge`},
+		{"so is a tool with only a commit policy", stages(`{"id":"a","collect":["x"]}`, `"policies":[{"kind":"commit","tool":"t"}]`),
+			`start t; resume; refuses t not known; ok t; admits t`},
 		{"a withheld slot is asked again", required, `set n="hush"; set yes; turn; resume n; active ask; state yes absent; set n=2; turn; active pay; set yes; admits charge`},
 		{"but a commit stays spent", stages(booking+`,{"id":"more","collect":["z"]}`, `"require":["more"]`),
 			`set n="hush"; set yes; turn; ok charge; resume n; active ask more; set n=2; set yes; turn; refuses charge already run`},

@@ -22,7 +22,7 @@ func (p *probedProgram) Plan() *conversation.Plan { return p.plan }
 
 func (p *probedProgram) Extend(source *spec.Guard) *flow.Guard {
 	guard := p.symbols.CompileGuard(source, nil)
-	p.once = append(p.once, make([]bool, len(p.symbols.ToolNames)-len(p.once))...)
+	p.commits = append(p.commits, make([]bool, len(p.symbols.ToolNames)-len(p.commits))...)
 	p.published = nil
 	(*Program)(p).findPublished()
 	return guard

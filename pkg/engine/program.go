@@ -28,7 +28,7 @@ type Program struct {
 	symbols  flow.Symbols
 	plan     *conversation.Plan
 	tools    map[string]*spec.Tool
-	once     []bool // by tool: whether any layer lets it succeed only once
+	commits  []bool // by tool
 	computed []computed
 	watchers []watcher
 	patterns []pattern
@@ -54,13 +54,26 @@ func Compile(agent *spec.Agent) (*Program, spec.Faults) {
 	}
 	p.compileWatchers()
 	p.findPublished()
-	p.once = make([]bool, len(p.symbols.ToolNames))
-	for _, layer := range p.plan.Layers {
-		for tool, rule := range layer.Graph.Rules {
-			p.once[tool] = p.once[tool] || rule.Once
+	p.findCommits()
+	return p, faults
+}
+
+func (p *Program) findCommits() {
+	var commits []flow.Tool
+	for _, policy := range p.policies() {
+		if policy.Kind == "commit" {
+			commits = append(commits, p.symbols.InternTool(policy.Tool))
 		}
 	}
-	return p, faults
+	p.commits = make([]bool, len(p.symbols.ToolNames))
+	for _, tool := range commits {
+		p.commits[tool] = true
+	}
+	for _, layer := range p.plan.Layers {
+		for tool, rule := range layer.Graph.Rules {
+			p.commits[tool] = p.commits[tool] || rule.Once
+		}
+	}
 }
 
 // Agent returns the spec that p was compiled from.
@@ -69,10 +82,11 @@ func (p *Program) Agent() *spec.Agent { return p.agent }
 // Tool returns a declared tool, or nil.
 func (p *Program) Tool(name string) *spec.Tool { return p.tools[name] }
 
-// Commits reports whether a tool must not run twice: a stage commits it, or a "once" names it.
+// Commits reports whether a tool must not be repeated on a guess: a stage commits it,
+// or a "once" or a commit policy names it.
 func (p *Program) Commits(name string) bool {
 	tool := p.symbols.Tool(name)
-	return tool != flow.NoTool && p.once[tool]
+	return tool != flow.NoTool && p.commits[tool]
 }
 
 // Writes returns what a tool's success writes to state: its set_state, and the result if it saves it.

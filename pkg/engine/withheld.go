@@ -28,7 +28,7 @@ func (m *Machine) doWithout(names []string) {
 		for _, step := range append(gathering, open.Flow.Downstream(gathering)...) {
 			open.Done[step] = false
 			open.Flow.Steps[step].Done.Atoms(func(atom *flow.Guard) {
-				if atom.Op == flow.CalledOK && !m.program.once[atom.Tool] {
+				if atom.Op == flow.CalledOK && !m.program.commits[atom.Tool] {
 					open.Succeeded[atom.Tool] = false
 				}
 			})
