@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
@@ -116,18 +117,10 @@ func TestCallCutOffWhileReadingResumesWithoutItsYes(t *testing.T) {
 		return nil, ctx.Err()
 	}
 	agent, sessions := open(t, booking(nowhere), options), must(live.OpenSessions(""))
-	run := func(ctx context.Context, events ...string) error {
-		inputs := make(chan live.Input, len(events))
-		for _, event := range events {
-			inputs <- live.ParseInput(parse(event).Root)
-		}
-		close(inputs)
-		return agent.Run(ctx, inputs, live.CallOptions{Session: must(sessions.Open(ctx, "s"))})
-	}
-	if err := run(ctx, agreed, turn, user("Make it five"), turn); !errors.Is(err, context.Canceled) {
+	if _, err := runSaved(ctx, agent, sessions, agreed, turn, user("Make it five"), turn); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	if err := run(t.Context(), callOf("a", "book", four)); err != nil || runs.Load() != 0 {
+	if _, err := runSaved(t.Context(), agent, sessions, callOf("a", "book", four)); err != nil || runs.Load() != 0 {
 		t.Errorf("it ran %d times: %v", runs.Load(), err)
 	}
 }
@@ -150,4 +143,49 @@ func TestSocketCutInMidSentenceWithdrawsTheYes(t *testing.T) {
 	s.send(user("Four of us")).await(`"active":["confirm"]`).send(`{"audio":"AAAAAA=="}`).await(isWarning, "reconnecting")
 	s.send(user("Thanks")).await(isRefusal, "'confirmed' must be true")
 	tool.expect(t, 0)
+}
+
+func TestLostWordsRevokeAProposal(t *testing.T) {
+	tool := newBackend(t, answering)
+	script := livetest.Script{
+		Extract: listening,
+		Audio: func(s *livetest.Session, pcm []byte) {
+			if len(pcm) > 2 {
+				s.Send(`{"voiceActivity":{"type":"ACTIVITY_START"}}`)
+				s.Drop()
+			}
+		},
+		Reply: func(s *livetest.Session, heard string) {
+			if heard == "yes" && !s.Knows("awaiting_approval") {
+				s.Call("bill__pay", keyed)
+			}
+		},
+	}
+	t.Run("the socket is cut", func(t *testing.T) {
+		s, _ := startWith(t, billing(tool.url), script)
+		s.send(startBill, user("yes"), `{"set":{}}`).await(isError).send(`{"audio":"AAAAAA=="}`).await(isResult, "broken connection")
+		s.send(decide("operation-1", true)).await(isError, "no longer pending").end()
+	})
+	t.Run("a voice call resumes", func(t *testing.T) {
+		agent, sessions := open(t, billing(tool.url), live.Options{Getenv: livetest.Start(t, script).Getenv}), must(live.OpenSessions(""))
+		first := must(runSaved(t.Context(), agent, sessions, `{"audio":"AAA="}`, startBill, user("yes")))
+		second := must(runSaved(t.Context(), agent, sessions, decide("operation-1", true)))
+		expectIn(t, first, 1, `"type":"approval"`)
+		expectIn(t, second, 0, `"type":"approval"`)
+		expectIn(t, second, 1, isError, "no longer pending")
+	})
+	tool.expect(t, 0)
+}
+
+// runSaved holds or resumes the one call in sessions, and returns its events.
+func runSaved(ctx context.Context, agent *live.Agent, sessions *live.Sessions, events ...string) (seen []string, err error) {
+	inputs := make(chan live.Input, len(events))
+	for _, event := range events {
+		inputs <- live.ParseInput(parse(event).Root)
+	}
+	close(inputs)
+	err = agent.Run(ctx, inputs, live.CallOptions{Session: must(sessions.Open(ctx, "s")), OnEvent: func(event live.Event) {
+		seen = append(seen, string(must(json.Marshal(event))))
+	}})
+	return seen, err
 }

@@ -165,6 +165,7 @@ func (c *call) knows(r *request) bool {
 func (c *call) reconnect() {
 	if c.showSpeech(); c.pace.callerSpeaking {
 		c.governor.speechCut()
+		c.requests.responses = nil // like any made with no connection, they are retold below
 	}
 	if c.connect(); c.err != nil {
 		return

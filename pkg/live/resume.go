@@ -93,6 +93,10 @@ func (s *skills) restore(saved *snapshot) error {
 	}
 	s.tasks, s.record.tasks = tasks, tasks
 	s.spoke(s.open)
+	if saved.Unheard {
+		effects = slices.DeleteFunc(effects, func(effect task.Effect) bool { return effect.Kind == task.Approval })
+		effects = append(effects, tasks.SpeechLost()...)
+	}
 	s.enqueue(func() { s.perform(effects) })
 	return nil
 }

@@ -130,7 +130,16 @@ func (s *skills) interrupted() {
 	s.observe(s.foreground(), task.Observation{Trigger: task.Interrupted})
 }
 func (s *skills) endCalls(*turn) {}
-func (s *skills) speechCut()     {}
+
+func (s *skills) speechCut() {
+	effects := s.tasks.SpeechLost()
+	for _, effect := range effects {
+		if effect.Kind == task.Settled { // a scenario has no connection to break
+			s.record.command(&spec.Command{Action: "decide", Operation: effect.Operation.ID}, nil)
+		}
+	}
+	s.perform(effects)
+}
 
 func (s *skills) endGeneration(t *turn) {
 	owner, said := cmp.Or(t.agentOwner, s.foreground()), engine.Exchange{Agent: t.Agent}

@@ -181,6 +181,14 @@ func (r *Runtime) release(op *operation) {
 	r.announce(op, Effect{Kind: RunTool, State: op.task.machine.State()})
 }
 
+// SpeechLost revokes any proposal, because words of the caller's will never be read.
+func (r *Runtime) SpeechLost() []Effect {
+	if r.foreground != nil {
+		r.revoke(r.foreground, "a broken connection, which may have lost a correction")
+	}
+	return r.flush()
+}
+
 // revoke withdraws a task's proposal, if it has one.
 func (r *Runtime) revoke(t *task, cause string) {
 	if t.proposes() {
