@@ -90,7 +90,7 @@ func (c *connection) run(agent *live.Agent, options live.CallOptions) {
 	}
 	c.hangUp(why, 0)
 	metrics.ended.WithLabelValues(c.name, c.farewell.label).Inc()
-	go c.socket.Close(c.farewell.code, c.farewell.message) //nolint:errcheck // the peer may be gone, and nobody waits for it
+	go c.socket.Close(c.farewell.code, c.farewell.message) // the peer may be gone, and nobody waits for it
 }
 
 // read turns frames into inputs until the socket closes.

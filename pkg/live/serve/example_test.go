@@ -26,7 +26,7 @@ func Example() {
 	defer server.Drain(ctx)
 
 	socket, _, _ := websocket.Dial(ctx, web.URL+"/call/greeter", nil)
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	var first live.Event
 	_ = wsjson.Read(ctx, socket, &first)
 	fmt.Println(first.Type, first.Session != "")
