@@ -56,13 +56,46 @@ func (m *Machine) waiting(i int) string {
 	case marking.IsActive(i, s):
 		return "is active and waiting: " + step.Done.Unmet(s, marking)
 	}
-	shut := step.Gate
+	return "has not opened: " + m.shutGuard(step).Unmet(s, marking)
+}
+
+// shutGuard returns the gate, or else the edge's condition, that keeps a step from opening.
+func (m *Machine) shutGuard(step *flow.Step) *flow.Guard {
+	marking, shut := &m.stack.Driving().Marking, step.Gate
 	for _, edge := range step.Edges {
-		if shut.Holds(s, marking) && marking.Done[edge.From] {
+		if shut.Holds(&m.state, marking) && marking.Done[edge.From] {
 			shut = edge.When
 		}
 	}
-	return "has not opened: " + shut.Unmet(s, marking)
+	return shut
+}
+
+// Obstacles are the guards of the driving layer that stand in the way now.
+type Obstacles struct {
+	// Tools has the gate of each tool that one blocks.
+	Tools map[string]Truth `json:"tools"`
+	// Steps has the guard of each step that waits for nothing else to open.
+	Steps map[string]Truth `json:"steps"`
+}
+
+// Obstacles shows the guards that Status does not, which are those of tools and of steps to come.
+func (m *Machine) Obstacles() Obstacles {
+	driving, active := m.stack.Driving(), m.stack.Active(&m.state)
+	found := Obstacles{Tools: map[string]Truth{}, Steps: map[string]Truth{}}
+	for _, tool := range m.universe() {
+		if verdict := m.judge(tool, active, false); verdict.Cause == flow.GateShut {
+			found.Tools[tool] = m.truth(verdict.Gate, verdict.Marking)
+		}
+	}
+	for i := range driving.Flow.Steps {
+		if m.stack.EndedBy != nil || driving.Done[i] || driving.IsActive(i, &m.state) || m.unfinishedSource(i) != flow.NoStep {
+			continue
+		}
+		if step := &driving.Flow.Steps[i]; m.shutGuard(step) != nil {
+			found.Steps[step.ID] = m.truth(m.shutGuard(step), &driving.Marking)
+		}
+	}
+	return found
 }
 
 func (m *Machine) explainElsewhere(id string) string {

@@ -48,7 +48,7 @@ func (m *Machine) Status() Status {
 	}
 	for _, i := range active {
 		if step := &driving.Flow.Steps[i]; step.Done != nil {
-			status.ActiveProgress[step.ID] = m.truth(step.Done)
+			status.ActiveProgress[step.ID] = m.truth(step.Done, &driving.Marking)
 		}
 	}
 	for _, open := range m.stack.Open[1:] {
@@ -62,13 +62,13 @@ func (m *Machine) Status() Status {
 
 var connectives = map[string]string{"all": "all of", "any": "any of", "not": "not"}
 
-func (m *Machine) truth(g *flow.Guard) Truth {
-	node := Truth{Desc: connectives[g.Source.Kind], Holds: g.Holds(&m.state, &m.stack.Driving().Marking)}
+func (m *Machine) truth(g *flow.Guard, marking *flow.Marking) Truth {
+	node := Truth{Desc: connectives[g.Source.Kind], Holds: g.Holds(&m.state, marking)}
 	if node.Desc == "" {
 		node.Desc = flow.Describe(g.Source)
 	}
 	for i := range g.Parts {
-		node.Children = append(node.Children, m.truth(&g.Parts[i]))
+		node.Children = append(node.Children, m.truth(&g.Parts[i], marking))
 	}
 	return node
 }

@@ -37,6 +37,7 @@ func (r *rig) finish() outcome {
 func (r *rig) describe(snapshot *Snapshot) {
 	status := r.machine.Status()
 	snapshot.Status, snapshot.State = &status, r.machine.State()
+	snapshot.Obstacles = new(r.machine.Obstacles())
 }
 
 func (r *rig) expectDone(ids []string) {

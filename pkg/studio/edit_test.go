@@ -1,8 +1,13 @@
 package studio_test
 
 import (
+	"os"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/adk/adk/internal/corpus"
+	"github.com/adk/adk/pkg/jsondoc"
 )
 
 const (
@@ -78,6 +83,39 @@ func TestRefusedEdits(t *testing.T) {
 	} {
 		if got := post(t, plain, "edit", object{"text": c.text, "edit": c.edit}, 422).Member("error").Text; !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// written leaves out the edges into first stages, which come and go with the others.
+func written(list *jsondoc.Node) []*jsondoc.Node {
+	return slices.DeleteFunc(slices.Clone(list.Children), func(item *jsondoc.Node) bool { return item.Member("kind").Text == "entry" })
+}
+
+// Whatever a real spec has, removing one of its stages or edges removes that and leaves it loading.
+func TestRemovalsFromTheCorpus(t *testing.T) {
+	for _, path := range corpus.Glob(t, "*/*.json") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		graph := post(t, plain, "analyze", object{"text": string(text)}, 200).Member("graph")
+		if graph == nil {
+			continue
+		}
+		for list, key := range map[string]string{"nodes": "id", "edges": "path"} {
+			items := written(graph.Member(list))
+			for _, item := range items {
+				edit := object{"text": string(text), "edit": object{"action": "remove", list: []string{item.Member(key).Text}}}
+				answer := parse(t, serve(plain, "POST", "http://localhost/api/flows/edit", marshal(edit)).Body.String())
+				if refusal := answer.Member("error"); refusal != nil && strings.Contains(refusal.Text, "comes from") {
+					continue
+				}
+				left := post(t, plain, "analyze", object{"text": answer.Member("text").Text}, 200).Find("/graph/" + list)
+				if left == nil || len(written(left)) >= len(items) {
+					t.Errorf("%s: removing %s failed", path, item.Member(key).Text)
+				}
+			}
 		}
 	}
 }

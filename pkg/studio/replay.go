@@ -3,6 +3,7 @@ package studio
 import (
 	"fmt"
 
+	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/sim"
 )
@@ -28,9 +29,14 @@ func test(r *request) (any, error) {
 }
 
 type traced struct {
-	Result    sim.Result     `json:"result"`
-	Skill     string         `json:"skill,omitempty"`
-	Snapshots []sim.Snapshot `json:"snapshots"`
+	Result    sim.Result `json:"result"`
+	Skill     string     `json:"skill,omitempty"`
+	Snapshots []snapshot `json:"snapshots"`
+}
+
+type snapshot struct {
+	sim.Snapshot
+	Obstacles *engine.Obstacles `json:"obstacles,omitempty"`
 }
 
 // trace plays the request's script or, without one, one of the spec's own.
@@ -44,8 +50,8 @@ func trace(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := traced{Skill: chosen.Skill, Snapshots: []sim.Snapshot{}}
-	found.Result = suite.Trace(chosen, func(snapshot sim.Snapshot) { found.Snapshots = append(found.Snapshots, snapshot) })
+	found := traced{Skill: chosen.Skill, Snapshots: []snapshot{}}
+	found.Result = suite.Trace(chosen, func(now sim.Snapshot) { found.Snapshots = append(found.Snapshots, snapshot{now, now.Obstacles}) })
 	return found, nil
 }
 

@@ -52,7 +52,7 @@ func (s *server) run(w http.ResponseWriter, r *http.Request) {
 		c.listen(inputs)
 	}()
 	// With no Memory in its options, a call has one of its own that ends with it.
-	_ = agent.Run(ctx, inputs, live.CallOptions{OnEvent: func(event live.Event) { c.send(event) }}) // its events tell of any error
+	_ = agent.Run(ctx, inputs, live.CallOptions{OnEvent: c.show}) // its events tell of any error
 }
 
 // open prepares the document in the first message. It comes from a browser, so it is always sandboxed.
@@ -107,6 +107,13 @@ func (c *call) pass(input live.Input, inputs chan<- live.Input) {
 	select {
 	case inputs <- input:
 	case <-c.ctx.Done():
+	}
+}
+
+// show leaves out an audio agent's sound, as the panel has only its words.
+func (c *call) show(event live.Event) {
+	if event.Type != live.EventAudio {
+		c.send(event)
 	}
 }
 

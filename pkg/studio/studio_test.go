@@ -83,6 +83,19 @@ func TestReplay(t *testing.T) {
 	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "script": script}, 200), "/snapshots/3/done", `["details", "front_desk"]`)
 }
 
+func TestATraceShowsTheGuardsInTheWay(t *testing.T) {
+	const text = `{"tools": [{"name": "pay"}], "flow": {
+		"steps": [{"id": "a", "terminal": true}, {"id": "b", "after": [{"step": "a", "when": {"is_true": "x"}}], "done": {"called_ok": "pay"}},
+			{"id": "c", "after": ["b"], "terminal": true}],
+		"constraints": [{"never_until": {"tool": "pay", "until": {"all": [{"done": "a"}, {"is_true": "x"}]}}}]}}`
+	script := object{"name": "s", "script": []object{{"set": object{"x": true}}}}
+	traced := post(t, plain, "trace", object{"text": text, "script": script}, 200)
+	expect(t, traced, "/snapshots/0/obstacles/steps", `{"b": {"desc": "'x' must be true", "holds": false}}`)
+	expect(t, traced, "/snapshots/0/obstacles/tools/pay/children/0/holds", "true")
+	expect(t, traced, "/snapshots/0/obstacles/tools/pay/children/1/holds", "false")
+	expect(t, traced, "/snapshots/1/obstacles", `{"tools": {}, "steps": {}}`)
+}
+
 type memoryFile struct{ text string }
 
 func (f *memoryFile) Path() string { return "agent.json" }

@@ -56,6 +56,7 @@ test("from nothing to a promoted version", async ({ studio, page }) => {
 
     await studio.tab("Tests");
     await expect(panel).toContainText("1 passed, 0 failed");
+    await expect(panel.getByRole("button", { name: "place_order gate refusing" })).toBeVisible();
     await button("Step through orders after a yes").click();
     await expect(node("order")).toHaveAttribute("data-mark", "active");
     await expect(panel.getByLabel("blocked")).toBeVisible();

@@ -1,6 +1,6 @@
 import { Check, Lock, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Status, Truth } from "../api/types";
+import type { Obstacles, Status, Truth } from "../api/types";
 
 /** Which layer drives, and whether the conversation has met its goal or was ended, which are not the same. */
 export function Outcome({ status }: { status: Status }): ReactElement {
@@ -15,21 +15,28 @@ export function Outcome({ status }: { status: Status }): ReactElement {
   );
 }
 
-export function Stages({ status }: { status: Status }): ReactElement {
+interface Props {
+  status: Status;
+  obstacles?: Obstacles;
+}
+
+export function Stages({ status, obstacles }: Props): ReactElement {
+  const shut = Object.entries(obstacles?.steps ?? {});
   const progress = new Map(Object.entries(status.active_progress ?? {}));
   return (
     <section aria-label="Stages">
       <h4>Active</h4>
       {status.active.length === 0 && <p className="muted">Nothing is active.</p>}
-      {status.active.map((id) => {
-        const truth = progress.get(id);
-        return <div key={id}><span className="chip active">{id}</span>{truth && <ul className="truth"><TruthTree truth={truth} /></ul>}</div>;
-      })}
+      {status.active.map((id) => <div key={id}><span className="chip active">{id}</span><Guard truth={progress.get(id)} /></div>)}
+      {shut.length > 0 && <h4>Not open</h4>}
+      {shut.map(([id, truth]) => <div key={id}><span className="chip">{id}</span><Guard truth={truth} /></div>)}
       {status.done.length > 0 && <h4>Done</h4>}
       {status.done.map((id) => <span key={id} className="chip done">{id}</span>)}
     </section>
   );
 }
+
+const Guard = ({ truth }: { truth?: Truth }): ReactElement | undefined => truth && <ul className="truth"><TruthTree truth={truth} /></ul>;
 
 function TruthTree({ truth: { desc, holds, children } }: { truth: Truth }): ReactElement {
   return (
@@ -40,7 +47,8 @@ function TruthTree({ truth: { desc, holds, children } }: { truth: Truth }): Reac
   );
 }
 
-export function Tools({ status }: { status: Status }): ReactElement {
+export function Tools({ status, obstacles }: Props): ReactElement {
+  const gates = new Map(Object.entries(obstacles?.tools ?? {}));
   const blocked = Object.entries(status.blocked_tools);
   return (
     <section aria-label="Tools">
@@ -48,7 +56,10 @@ export function Tools({ status }: { status: Status }): ReactElement {
       {status.allowed_tools.length + blocked.length === 0 && <p className="muted">None is named here.</p>}
       {status.allowed_tools.map((tool) => <div key={tool} className="fact"><Check className="good" aria-label="admitted" /><code>{tool}</code></div>)}
       {blocked.map(([tool, reason]) => (
-        <div key={tool} className="fact"><Lock className="error" aria-label="blocked" /><span><code>{tool}</code><small>{reason}</small></span></div>
+        <div key={tool} className="fact">
+          <Lock className="error" aria-label="blocked" />
+          <div><code>{tool}</code>{gates.has(tool) ? <Guard truth={gates.get(tool)} /> : <small>{reason}</small>}</div>
+        </div>
       ))}
     </section>
   );

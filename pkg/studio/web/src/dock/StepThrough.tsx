@@ -41,7 +41,7 @@ export function StepThrough(): ReactElement {
         <Events snapshots={trace.snapshots} at={at} />
         <div className="standing">
           {snapshot.failures?.map((failure, index) => <p key={index} className="fault error">{failure}</p>)}
-          {status && <><Stages status={status} /><Tools status={status} /></>}
+          {status && <><Stages status={status} obstacles={snapshot.obstacles} /><Tools status={status} obstacles={snapshot.obstacles} /></>}
           <Facts snapshot={snapshot} />
         </div>
       </div>

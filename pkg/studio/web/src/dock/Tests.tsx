@@ -51,7 +51,7 @@ function Covered({ covered, total, missed }: Coverage): ReactElement {
     <div className="side coverage">
       <h4>Coverage</h4>
       <p><strong>{total === 0 ? 100 : Math.floor((100 * covered) / total)}%</strong> {covered} of {total}</p>
-      <progress value={covered} max={total} />
+      <progress aria-label="Coverage" value={covered} max={total} />
       {missed.length > 0 && <h4>Never exercised</h4>}
       {missed.slice(0, SHOWN).map((gap, index) => (
         <button key={index} className="cause" onClick={() => jumpTo(gap)}>
