@@ -42,6 +42,7 @@ func TestCorrections(t *testing.T) {
 	tell(t, []story{
 		changed(`4`, `"4"`, "true"), changed(`"7 pm"`, `"7PM."`, "true"), changed(`{"a":["X"]}`, `{"a":["x"]}`, "true"), changed(`" +04.0"`, `4`, "true"),
 		changed(`"1.5"`, `"15"`, "absent"), changed(`"1 . 5"`, `"15"`, "absent"), changed(`4`, `null`, "absent"), changed(`0`, `""`, "absent"),
+		changed(`"A+"`, `"A-"`, "absent"), changed(`"-5 EUR"`, `"5 EUR"`, "absent"), changed(`"Anne-Marie"`, `"anne marie"`, "true"),
 		changed(`4000123412341234567`, `4000123412341234568`, "absent"), changed(`"कि"`, `"की"`, "absent"),
 		{"refused before the turn notices", stages(booking), `set n=1; turn; set yes; admits charge; set n=2; refuses charge 'n' has changed; set n=1; admits charge`},
 		{"removed, then new", stages(booking), `set n=1; turn; set yes; remove n; turn; set n=2; turn; state yes true`},

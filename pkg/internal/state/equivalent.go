@@ -56,13 +56,15 @@ func startDifferently(a, b string) bool {
 	return isLetter(a) && isLetter(b) && a[0]|' ' != b[0]|' '
 }
 
-// gist keeps a text's letters and digits, and any mark that stands between two digits.
+// gist keeps a text's letters and digits, any mark that stands between two digits,
+// and a sign at either end, as in "-5" and "A+".
 func gist(text string) string {
 	runes := []rune(strings.ToLower(strings.Join(strings.Fields(text), "")))
 	isDigit := func(i int) bool { return i >= 0 && i < len(runes) && '0' <= runes[i] && runes[i] <= '9' }
 	var kept strings.Builder
 	for i, r := range runes {
-		if IsWordPart(r) || isDigit(i-1) && isDigit(i+1) {
+		isSign := (r == '+' || r == '-') && (i == 0 && isDigit(1) || i == len(runes)-1)
+		if IsWordPart(r) || isSign || isDigit(i-1) && isDigit(i+1) {
 			kept.WriteRune(r)
 		}
 	}
