@@ -56,7 +56,9 @@ func (d *differ) id(n *Node) rune {
 }
 
 // part identifies a member, key included, or an element.
-func (d *differ) part(n *Node) string { return strconv.Quote(n.Key) + strconv.Itoa(int(d.id(n))) }
+func (d *differ) part(n *Node) string {
+	return strconv.Itoa(len(n.Key)) + ":" + n.Key + strconv.Itoa(int(d.id(n)))
+}
 
 func (d *differ) emit(op Op) { d.patch = append(d.patch, op) }
 
@@ -74,16 +76,16 @@ func (d *differ) diff(path string, from, to *Node) {
 	}
 }
 
-func byKey(object *Node) map[string]*Node {
-	members := make(map[string]*Node, len(object.Children))
-	for _, member := range object.Children {
-		members[member.Key] = member
+func byKey(members []*Node) map[string]*Node {
+	named := make(map[string]*Node, len(members))
+	for _, member := range members {
+		named[member.Key] = member
 	}
-	return members
+	return named
 }
 
 func (d *differ) objects(path string, from, to *Node) {
-	before, after := byKey(from), byKey(to)
+	before, after := byKey(from.Children), byKey(to.Children)
 	added := map[rune][]string{}
 	for _, member := range to.Children {
 		if before[member.Key] == nil {

@@ -64,22 +64,29 @@ type orderedWriter struct {
 	text    []byte
 }
 
-func keySet(keys []string) string { return fmt.Sprintf("%q", slices.Sorted(slices.Values(keys))) }
+// keySet joins sorted keys with a byte that UTF-8 never holds.
+func keySet(sorted []string) string { return strings.Join(sorted, "\xff") }
 
 func (w *orderedWriter) learn(n *jsondoc.Node) {
-	var keys []string
 	for _, child := range n.Children {
 		w.learn(child)
-		keys = append(keys, child.Key)
 	}
-	if n.Kind == jsondoc.Object {
-		w.orders[keySet(keys)] = keys
+	if n.Kind != jsondoc.Object || len(n.Children) < 2 {
+		return
 	}
+	keys := make([]string, len(n.Children))
+	for i, child := range n.Children {
+		keys[i] = child.Key
+	}
+	sorted := slices.Clone(keys)
+	slices.Sort(sorted)
+	w.orders[keySet(sorted)] = keys
 }
 
 func (w *orderedWriter) order(object map[string]any) []string {
-	keys := slices.Sorted(maps.Keys(object))
-	if known, ok := w.orders[keySet(keys)]; ok {
+	keys := slices.AppendSeq(make([]string, 0, len(object)), maps.Keys(object))
+	slices.Sort(keys)
+	if known, ok := w.orders[keySet(keys)]; ok && len(known) == len(keys) {
 		return known
 	}
 	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(w.mention[a], w.mention[b]) })

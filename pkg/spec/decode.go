@@ -58,7 +58,7 @@ func (d *decoder) value(node *jsondoc.Node, target reflect.Value, f *field) {
 		target.Set(reflect.New(target.Type().Elem()))
 		d.value(node, target.Elem(), f)
 	case reflect.Struct:
-		d.record(node, target)
+		d.record(node, target, f.shapeOf(target))
 	case reflect.Slice:
 		d.list(node, target, f)
 	case reflect.Map:

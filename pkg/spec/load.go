@@ -51,7 +51,7 @@ func Load(doc *jsondoc.Document) (*Agent, Faults) {
 		d.bare(agent, agent.Conversation, "stages", "conversation")
 		agent.Name = agent.Conversation.Name
 	default:
-		d.record(doc.Root, reflect.ValueOf(agent).Elem())
+		d.record(doc.Root, reflect.ValueOf(agent).Elem(), shapeOf(reflect.TypeFor[Agent]()))
 	}
 	if slices.ContainsFunc(d.faults, func(f Fault) bool { return f.Rule == RuleInvalidSpec || f.Rule == RuleUnsupported }) {
 		return nil, d.faults
@@ -113,7 +113,7 @@ func (d *decoder) bare(agent *Agent, inner any, list, home string) {
 
 // with returns s with the names of other's fields known too, for suggestions.
 func (s *shape) with(other *shape) *shape {
-	joined := &shape{fields: slices.Clone(s.fields), byName: maps.Clone(s.byName)}
+	joined := &shape{fields: slices.Clone(s.fields), expected: s.expected, byName: maps.Clone(s.byName)}
 	for _, f := range other.fields {
 		if s.byName[f.name] == nil {
 			known := &field{StructField: f.StructField, name: f.name, governs: f.governs}

@@ -12,8 +12,7 @@ func (o *Origin) setNode(node *jsondoc.Node) { o.node = node }
 
 func (v *Variant) setKind(kind string) { v.Kind = kind }
 
-func (d *decoder) record(node *jsondoc.Node, target reflect.Value) {
-	s := shapeOf(target.Type())
+func (d *decoder) record(node *jsondoc.Node, target reflect.Value, s *shape) {
 	target.Addr().Interface().(interface{ setNode(*jsondoc.Node) }).setNode(node)
 	outer := d.inScript
 	d.inScript = outer || s.script
@@ -40,7 +39,7 @@ func (d *decoder) object(node *jsondoc.Node, members []*jsondoc.Node, target ref
 	if !ok {
 		return
 	}
-	for _, f := range s.fields {
+	for _, f := range s.expected {
 		switch {
 		case f.defaultValue.IsValid() && f.presentIn(kind):
 			target.FieldByIndex(f.Index).Set(f.defaultValue)

@@ -16,21 +16,21 @@ type Ref struct {
 // Refs calls visit for each name that a record refers to, at any depth, in the order of
 // its fields. The record is one of this package's, a pointer to one, or a slice of them.
 // Maps are left out: the keys of a "set", and the fragments of an Agent.
-func Refs(record any, visit func(Ref)) { refs(reflect.ValueOf(record), visit) }
+func Refs(record any, visit func(Ref)) { refs(reflect.ValueOf(record), &field{}, visit) }
 
-func refs(v reflect.Value, visit func(Ref)) {
+func refs(v reflect.Value, holder *field, visit func(Ref)) {
 	switch v.Kind() {
 	case reflect.Pointer:
-		refs(v.Elem(), visit)
+		refs(v.Elem(), holder, visit)
 	case reflect.Slice:
 		for i := range v.Len() {
-			refs(v.Index(i), visit)
+			refs(v.Index(i), holder, visit)
 		}
 	case reflect.Struct:
-		for _, f := range fieldsInUse(v) {
+		for _, f := range fieldsInUse(v, holder.shapeOf(v)) {
 			switch value := v.FieldByIndex(f.Index); {
 			case f.ref == "":
-				refs(value, visit)
+				refs(value, f, visit)
 			case !value.IsZero():
 				names(value, f, v, visit)
 			}
@@ -39,16 +39,19 @@ func refs(v reflect.Value, visit func(Ref)) {
 }
 
 // fieldsInUse leaves out the forms that a variant does not take, which most of a script's fields are.
-func fieldsInUse(record reflect.Value) []*field {
-	s := shapeOf(record.Type())
+func fieldsInUse(record reflect.Value, s *shape) []*field {
 	if !s.union || !record.CanAddr() {
-		return s.fields
+		return s.referring
 	}
-	i := slices.Index(s.fields, s.byName[record.Addr().Interface().(interface{ kind() string }).kind()])
+	kind := record.Addr().Interface().(interface{ kind() string }).kind()
+	if kind == "" {
+		return s.referring
+	}
+	i := slices.IndexFunc(s.referring, func(f *field) bool { return f.name == kind })
 	if i < 0 {
-		return s.fields
+		return nil
 	}
-	return s.fields[i : i+1]
+	return s.referring[i : i+1]
 }
 
 func (v *Variant) kind() string { return v.Kind }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A shape is what the struct tags of one record type say. Decoding, encoding and
@@ -27,6 +28,8 @@ type shape struct {
 	fields      []*field
 	byName      map[string]*field
 	unsupported []string
+	// expected are the fields that have a default or may be required, and referring those that may hold a Ref.
+	expected, referring []*field
 
 	union, tuple, shorthand, tagged, script bool
 }
@@ -37,6 +40,7 @@ type field struct {
 	ref          string
 	enum, in     []string
 	defaultValue reflect.Value
+	held         *atomic.Pointer[shape]
 
 	required, nullable, pair, governs bool
 }
@@ -54,7 +58,35 @@ func shapeOf(t reflect.Type) *shape {
 	}
 	s := &shape{byName: map[string]*field{}}
 	s.add(t, nil)
+	for _, f := range s.fields {
+		if f.defaultValue.IsValid() || f.required || f.in != nil {
+			s.expected = append(s.expected, f)
+		}
+		if f.ref != "" || holdsRecords(f.Type) {
+			s.referring = append(s.referring, f)
+		}
+	}
 	shapes.Store(t, s)
+	return s
+}
+
+func holdsRecords(t reflect.Type) bool {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	return t.Kind() == reflect.Struct
+}
+
+// shapeOf is the shape of a record that the field holds. They are all of one type, so one look-up serves.
+func (f *field) shapeOf(record reflect.Value) *shape {
+	if f.held == nil { // no struct declares it
+		return shapeOf(record.Type())
+	}
+	s := f.held.Load()
+	if s == nil {
+		s = shapeOf(record.Type())
+		f.held.Store(s)
+	}
 	return s
 }
 
@@ -84,6 +116,7 @@ func newField(declared reflect.StructField) *field {
 	words := tagList(declared, "spec")
 	has := func(option string) bool { return slices.Contains(words[1:], option) }
 	f := &field{
+		held:        new(atomic.Pointer[shape]),
 		StructField: declared, name: words[0], alias: declared.Tag.Get("alias"), ref: declared.Tag.Get("ref"),
 		enum: tagList(declared, "enum"), in: tagList(declared, "in"),
 		required: has("required"), pair: has("pair"), governs: has("governs"),
@@ -109,7 +142,7 @@ func (f *field) presentIn(kind string) bool {
 }
 
 func (f *field) requiredIn(kind string) bool {
-	return f.required || slices.Contains(f.in, kind+"*")
+	return f.required || f.in != nil && slices.Contains(f.in, kind+"*")
 }
 
 // names lists the members that a record of this kind may have.

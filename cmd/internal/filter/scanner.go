@@ -58,17 +58,17 @@ func (s *scanner) take(n int) []byte {
 	if n == 0 {
 		return text
 	}
-	s.at.Line += bytes.Count(text, []byte("\n"))
+	breaks, lastBreak := bytes.Count(text, []byte("\n")), -1
 	if returns := bytes.Count(text, []byte("\r")); returns > 0 {
-		s.at.Line += returns - bytes.Count(text, []byte("\r\n"))
+		breaks += returns - bytes.Count(text, []byte("\r\n"))
 	}
+	s.at.Line += breaks
 	if s.afterCR && text[0] == '\n' {
 		s.at.Line--
 	}
 	s.afterCR = text[n-1] == '\r'
-	lastBreak := bytes.LastIndexAny(text, "\r\n")
-	if lastBreak >= 0 {
-		s.at.Column = 1
+	if breaks > 0 {
+		lastBreak, s.at.Column = bytes.LastIndexAny(text, "\r\n"), 1
 	}
 	s.at.Column += utf8.RuneCount(text[lastBreak+1:])
 	return text
@@ -121,9 +121,15 @@ func (s *scanner) value(i int) extent {
 	return extent{end: end, broken: err != nil}
 }
 
+var endsPlainText = [256]bool{'"': true, '\\': true, '\n': true, '\r': true}
+
 func (s *scanner) stringEnd(i int) (end int, closed bool) {
 	for ; s.has(i); i++ {
-		switch s.pending[i] {
+		text := s.pending // most bytes of any input pass through this loop
+		for i < len(text)-1 && !endsPlainText[text[i]] {
+			i++
+		}
+		switch text[i] {
 		case '"':
 			return i + 1, true
 		case '\n', '\r':

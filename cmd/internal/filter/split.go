@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -165,7 +166,7 @@ func (s *splitter) next(value extent) bool {
 }
 
 func (s *splitter) numbered(at jsondoc.Position, text []byte) *Input {
-	return &Input{Source: fmt.Sprint(s.path, ":", at.Line), Path: s.path, start: at, text: text}
+	return &Input{Source: s.path + ":" + strconv.Itoa(at.Line), Path: s.path, start: at, text: text}
 }
 
 // failed yields the error that ended the reading, if one did.
