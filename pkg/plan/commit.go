@@ -12,7 +12,7 @@ func gateQuestion(tool string, confirm func() []jsondoc.Op, affects ...string) Q
 	return Question{
 		ID: "commit_gate:" + tool, Ask: fmt.Sprintf("Must the caller say yes before '%s' runs?", tool),
 		Why:     "The tool seems to change something. With no gate, the model can call it unasked, and more than once.",
-		Default: "confirm", Affects: append(affects, "/extract"),
+		Default: "confirm", Affects: append(affects, "/extract"), gate: true,
 		Options: []Option{
 			patching("confirm", "Yes: it runs once, after the caller agrees", confirm),
 			recorded("no_confirmation", "No: it may run without a yes"),

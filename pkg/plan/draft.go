@@ -11,8 +11,13 @@ import (
 	"github.com/adk/adk/pkg/spec"
 )
 
+// maxGates caps the gates that one batch adds. A gate moves stages and claims names that
+// the next one must see, so each is followed by a fresh plan of the whole spec.
+const maxGates = 200
+
 // Draft is a spec and its decisions, with the answers given so far. It is never
 // changed: each method that answers returns a new one or, on any refusal, a *Refusal.
+// Any other error means that the batch would add more than 200 gates.
 type Draft struct {
 	Spec      *jsondoc.Document
 	Decisions Decisions
@@ -34,6 +39,9 @@ func (d Draft) Answer(answers ...Answer) (Draft, error) {
 	if err != nil {
 		return d, err
 	}
+	if err := s.reserve(answers); err != nil {
+		return d, err
+	}
 	for _, answer := range answers {
 		if err := s.answer(answer); err != nil {
 			return d, err
@@ -50,19 +58,29 @@ func (d Draft) Defaults(blocking bool) (Draft, error) {
 		return d, err
 	}
 	taken := map[string]bool{} // each id once, so that this ends
-	for more := true; more; {
-		more = false
+	for {
+		var answers []Answer
 		for _, q := range s.questions {
-			if q.Default == "" || q.Blocking && !blocking || taken[q.ID] || s.open[q.ID] == nil {
+			if q.Default != "" && (blocking || !q.Blocking) && !taken[q.ID] && s.open[q.ID] != nil {
+				answers = append(answers, Answer{ID: q.ID})
+			}
+		}
+		if answers == nil {
+			return s.end(d)
+		}
+		if err := s.reserve(answers); err != nil {
+			return d, err
+		}
+		for _, answer := range answers {
+			if s.open[answer.ID] == nil { // an earlier answer has closed it
 				continue
 			}
-			taken[q.ID], more = true, true
-			if err := s.answer(Answer{ID: q.ID}); err != nil {
+			taken[answer.ID] = true
+			if err := s.answer(answer); err != nil {
 				return d, err
 			}
 		}
 	}
-	return s.end(d)
 }
 
 // A session answers a batch. Planning reads the whole spec, so patches that
@@ -72,6 +90,7 @@ type session struct {
 	questions []Question
 	open      map[string]*Question
 	waiting   []jsondoc.Op
+	gates     int
 }
 
 func (d Draft) begin() (*session, error) {
@@ -98,6 +117,21 @@ func (s *session) plan() error {
 	s.questions, s.open = open(s.Spec, agent, s.Decisions), map[string]*Question{}
 	for i, q := range s.questions {
 		s.open[q.ID] = &s.questions[i]
+	}
+	return nil
+}
+
+// reserve counts the gates that answers would add, so that too many are refused before any work.
+func (s *session) reserve(answers []Answer) error {
+	for _, answer := range answers {
+		if q := s.open[answer.ID]; q != nil && q.gate {
+			if option, _, _ := q.choose(answer); option != nil && option.build != nil {
+				s.gates++
+			}
+		}
+	}
+	if s.gates > maxGates {
+		return fmt.Errorf("the answers would add %d gates, more than the limit of %d at a time; answer those questions in smaller batches", s.gates, maxGates)
 	}
 	return nil
 }

@@ -125,7 +125,7 @@ func (p *planner) once(tool string, r *restraints) {
 	p.askOfFlow(Question{
 		ID: "once:" + tool, Ask: fmt.Sprintf("Should '%s' run only once in a call?", tool),
 		Why:     "The tool seems to change something, and its gate stays open after it has run.",
-		Default: "once", Affects: []string{"/flow/constraints"},
+		Default: "once", Affects: []string{"/flow/constraints"}, gate: true,
 		Options: []Option{
 			patching("once", "Yes: refuse it after one success", func() []jsondoc.Op { return p.constrain(onlyOnce(tool)) }),
 			recorded("repeat", "No: it may run again"),
@@ -142,7 +142,7 @@ func (p *planner) slotGate(tool string, r *restraints) {
 	p.askOfFlow(Question{
 		ID: "slot_gate:" + tool, Ask: fmt.Sprintf("Must '%s' wait until the caller has given %s?", tool, strings.Join(needed, ", ")),
 		Why:     "The tool requires these arguments, and a model that has not heard them may make them up.",
-		Default: "wait", Affects: []string{"/flow/constraints"},
+		Default: "wait", Affects: []string{"/flow/constraints"}, gate: true,
 		Options: []Option{
 			patching("wait", "Yes: refuse it until they are known", func() []jsondoc.Op { return p.constrain(neverUntil(tool, captured)) }),
 			recorded("any_time", "No"),

@@ -44,6 +44,8 @@ type Question struct {
 
 	// local is set when an answer opens, closes and alters no other question.
 	local bool
+	// gate is set when an answer may restrain a tool, which counts towards maxGates.
+	gate bool
 }
 
 // Option is one way to answer a question.

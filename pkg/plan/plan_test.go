@@ -155,3 +155,27 @@ func Example() {
 	// instruction
 	// true
 }
+
+func TestTooManyGatesAreRefusedAtOnce(t *testing.T) {
+	const count = 201
+	var tools []string
+	var confirm, decline []plan.Answer
+	for i := range count {
+		tool := fmt.Sprint("book_", i)
+		tools = append(tools, `"`+tool+`"`)
+		confirm = append(confirm, plan.Answer{ID: "commit_gate:" + tool})
+		decline = append(decline, plan.Answer{ID: "commit_gate:" + tool, Choice: "no_confirmation"})
+	}
+	draft := plan.Draft{Spec: parse(named(talk(`{"id":"s","allow":[` + strings.Join(tools, ",") + `],"done":"always"}`)))}
+	for name, take := range map[string]func() (plan.Draft, error){
+		"answers":  func() (plan.Draft, error) { return draft.Answer(confirm...) },
+		"defaults": func() (plan.Draft, error) { return draft.Defaults(true) },
+	} {
+		if got, err := take(); err == nil || !strings.Contains(err.Error(), "201 gates, more than the limit of 200") || got.Spec != draft.Spec {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if got, err := draft.Answer(append(decline[1:], confirm[0])...); err != nil || len(got.Applied) != count {
+		t.Errorf("choices that add no gate do not count: %v", err)
+	}
+}
