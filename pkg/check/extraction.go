@@ -80,17 +80,11 @@ func (s *scope) unfilledSlots() {
 }
 
 func (s *scope) adviseOnSlot(fault spec.Fault, slot string) advice {
-	collected := map[string]bool{}
-	s.Conversation.EachStage(func(stage *spec.Stage) {
-		for _, name := range stage.Collect {
-			collected[name] = true
-		}
-	})
-	meant, searched := s.nearest(slot, slices.DeleteFunc(s.written.Sorted(), func(name string) bool { return collected[name] }))
+	meant, searched := s.nearest(slot, s.lookups().uncollected)
 	switch {
 	case len(meant) == 1:
 		return advice{meant, rename(fault, slot, meant[0], doubtful(slot, meant[0]) || s.gated(slot) || s.comparison(meant[0]) != nil)}
-	case !searched, s.misspelt["extract"], !s.canListen(slot):
+	case !searched, s.misspelt["extract"], !s.canListen(slot), !s.affordsListening():
 		return advice{meant: meant}
 	}
 	review := len(meant) > 0 || s.isVerdict(slot)
@@ -105,7 +99,7 @@ func (s *scope) adviseOnSlot(fault spec.Fault, slot string) advice {
 
 // comparison returns the first guard that tests the value of key, not just its presence.
 func (s *scope) comparison(key string) *spec.Guard {
-	for _, r := range s.reads {
+	for _, r := range s.readsLike(key) {
 		if r.key == key && r.atom != nil && (r.atom.Kind == "is_true" || r.atom.Kind == "eq") {
 			return r.atom
 		}
@@ -116,10 +110,8 @@ func (s *scope) comparison(key string) *spec.Guard {
 // isVerdict reports whether a slot is a flag, or is tested by a tool's gate, itself or
 // through a computed value, so that letting the caller fill it lets them open that gate.
 func (s *scope) isVerdict(slot string) bool {
-	computedGate := slices.ContainsFunc(s.reads, func(r read) bool {
-		return r.tool != "" && s.written.Has(derivedPrefix+strings.TrimPrefix(r.key, derivedPrefix))
-	})
-	return !callerDecides(slot) && slices.ContainsFunc(s.reads, func(r read) bool {
+	computedGate := s.lookups().computedGate
+	return !callerDecides(slot) && slices.ContainsFunc(s.readsLike(slot), func(r read) bool {
 		return r.key == slot && (r.isFlag() || r.by == byComputed && computedGate || r.atom != nil && r.atom.Kind == "eq" && (r.tool != "" || r.atom.Eq.Value == true))
 	})
 }

@@ -77,7 +77,7 @@ func (c *checker) affords(f finding, advised bool) bool {
 	switch f.Rule {
 	case spec.RuleUnknownField:
 		return c.spend(len(f.Node().Parent.Children))
-	case ruleUnknownTool:
+	case ruleUnknownTool, ruleUnfilledSlot, ruleUnwrittenKey:
 		return c.spend(0)
 	}
 	return advised && c.spend(len(c.doc.Text))

@@ -55,15 +55,16 @@ func (s *scope) unwrittenKeys() {
 }
 
 func (s *scope) adviseOnKey(key string, reads []read) advice {
-	handoff := slices.ContainsFunc(reads, func(r read) bool { return r.by == byHandoff })
-	candidates := slices.DeleteFunc(s.written.Sorted(), func(name string) bool {
-		return handoff && !strings.HasPrefix(name, intentPrefix)
-	})
+	candidates := s.lookups().written
+	if slices.ContainsFunc(reads, func(r read) bool { return r.by == byHandoff }) {
+		candidates = s.lookups().intents
+	}
 	meant, searched := s.nearest(key, candidates)
 	switch {
 	case len(meant) == 1:
 		return advice{meant, s.renameReads(key, meant[0], reads)}
-	case !searched, s.misspelt["extract"], !s.canListen(key), slices.ContainsFunc(reads, func(r read) bool { return !r.isFlag() }):
+	case !searched, s.misspelt["extract"], !s.canListen(key), slices.ContainsFunc(reads, func(r read) bool { return !r.isFlag() }),
+		!s.affordsListening():
 		return advice{meant: meant}
 	}
 	tool := ""
@@ -110,8 +111,5 @@ func (s *scope) renameReads(key, meant string, reads []read) *Fix {
 
 // gated reports whether a guard reads key, so that one value would then open two gates.
 func (s *scope) gated(key string) bool {
-	key = strings.TrimPrefix(key, derivedPrefix)
-	return slices.ContainsFunc(s.reads, func(r read) bool {
-		return (r.by == byGuard || r.by == byHandoff) && strings.TrimPrefix(r.key, derivedPrefix) == key
-	})
+	return slices.ContainsFunc(s.readsLike(key), func(r read) bool { return r.by == byGuard || r.by == byHandoff })
 }

@@ -26,6 +26,7 @@ type scope struct {
 	toolUses []spec.Ref
 	reads    []read
 	compiled bool
+	built    *lookups
 }
 
 // agent applies every rule to the root, and then to each skill.

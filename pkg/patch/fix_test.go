@@ -73,6 +73,21 @@ func TestManyFaultsTakeFewChecks(t *testing.T) {
 	}
 }
 
+func TestManySlotsAndSignalsTakeFewChecks(t *testing.T) {
+	const count = 3000
+	for _, waits := range []string{`"collect":["slot#"]`, `"done":{"is_true":"intent:#-#-#"}`} {
+		stages := repeated(count, `{"id":"s#","say":"Go on.",`+waits+`}`)
+		checks := 0
+		repair, err := fix(parse(t, `{"name":"n","conversation":{"name":"c","stages":[`+stages+`]}}`), false, func(doc *jsondoc.Document) *check.Report {
+			checks++
+			return inspect(doc)
+		})
+		if err != nil || len(repair.Fixed) != count || len(repair.Report.Diagnostics) > 0 || checks > 15 {
+			t.Errorf("%s: %d checks made %d fixes: %v", waits, checks, len(repair.Fixed), err)
+		}
+	}
+}
+
 func TestFootprintKeepsConflictingFixesApart(t *testing.T) {
 	named := func(name, other string) map[string]any { return map[string]any{"name": name, "other": other} }
 	for _, c := range []struct {
@@ -83,6 +98,7 @@ func TestFootprintKeepsConflictingFixesApart(t *testing.T) {
 		{jsondoc.Remove("/a/0"), jsondoc.Remove("/a/1"), true},
 		{jsondoc.Add("/a/-", named("x", "")), jsondoc.Add("/a/-", named("y", "")), true},
 		{jsondoc.Add("/a/-", named("x", "1")), jsondoc.Add("/a/-", named("x", "2")), false},
+		{jsondoc.Add("/a/-", map[string]any{"field": "x", "to": "1"}), jsondoc.Add("/a/-", map[string]any{"field": "x", "to": "2"}), false},
 		{jsondoc.Add("/a/0", 1), jsondoc.Replace("/a/1/b", 1), false},
 		{jsondoc.Move("/a", "/b"), jsondoc.Replace("/a/c", 1), false},
 		{jsondoc.Move("/a", "/c"), jsondoc.Move("/b", "/c"), false},

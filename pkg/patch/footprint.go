@@ -81,12 +81,12 @@ func placeOf(op jsondoc.Op) string {
 }
 
 // identity is the same for two appended values that must not both be added:
-// equal ones, or records of one name.
+// equal ones, records of one name, or rules that promote one field.
 func identity(value any) string {
 	text, _ := json.Marshal(value)
-	var record struct{ Name string }
-	if json.Unmarshal(text, &record) == nil && record.Name != "" {
-		return record.Name
+	var record struct{ Name, Field string }
+	if json.Unmarshal(text, &record) == nil && record.Name+record.Field != "" {
+		return cmp.Or(record.Name, record.Field)
 	}
 	return string(text)
 }

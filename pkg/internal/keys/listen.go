@@ -40,6 +40,25 @@ func Detail(agent *spec.Agent, key, schemaType, description string) []jsondoc.Op
 	return details.patch(agent, key, property{schemaType, description})
 }
 
+// ListenCost is about the most work that Signal, Detail or Promote does for an agent, in letters read.
+func ListenCost(agent *spec.Agent) int {
+	const perRecord, perNewRule = 8, 1024
+	cost := perRecord * len(agent.Extract)
+	if agent.Form != spec.Whole {
+		cost += perNewRule * len(agent.Node().Children)
+	}
+	for i := range agent.Extract {
+		switch e := &agent.Extract[i]; {
+		case e.Name != signals.name && e.Name != details.name:
+		case len(e.Promote) == 0:
+			cost += perNewRule * len(Properties(e.Schema))
+		default:
+			cost += len(e.Promote)
+		}
+	}
+	return cost
+}
+
 // Describe words a signal. tool is the one whose gate reads key, or empty.
 func Describe(key, tool string) string {
 	if intent, ok := strings.CutPrefix(key, "intent:"); ok {
@@ -94,8 +113,10 @@ func (l listener) patch(agent *spec.Agent, key string, p property) []jsondoc.Op 
 // freeField numbers a field that already means something else, so that one yes never sets two keys.
 func freeField(e *spec.Extractor, field, schemaType string) string {
 	promoted := map[string]bool{}
-	for _, rule := range e.Promote {
-		promoted[rule.Field] = true
+	for i := range e.Promote {
+		if name := e.Promote[i].Field; strings.HasPrefix(name, field) {
+			promoted[name] = true
+		}
 	}
 	properties := Properties(e.Schema)
 	for n, name := 2, field; ; n, name = n+1, fmt.Sprintf("%s_%d", field, n) {
