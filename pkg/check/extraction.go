@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -25,7 +25,7 @@ func (s *scope) extractors() {
 					"the schema of extractor '%.128s' has no property '%s', so the model is never asked for it", extractor.Name, rule.Field)
 				s.report(fault.AsWarning(), func() advice { return s.adviseOnField(fault, extractor, rule) })
 			}
-			if engine.RuntimeOwned(rule.Key()) && !s.reservedInSkill(rule.Key()) {
+			if state.RuntimeOwned(rule.Key()) && !s.reservedInSkill(rule.Key()) {
 				s.warn(rule.At("to"), ruleReservedKey, "the runtime owns '%s', so no extractor writes it", rule.Key())
 			}
 		}

@@ -6,14 +6,9 @@ import (
 	"strings"
 
 	"github.com/adk/adk/internal/spelling"
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
-)
-
-const (
-	intentPrefix  = "intent:"
-	derivedPrefix = "derived:"
 )
 
 var (
@@ -30,8 +25,8 @@ func hasAnyPrefix(key string, prefixes []string) bool {
 // supplied reports whether anything, the runtime included, may give key a value.
 func (s *scope) supplied(key string) bool {
 	return s.written.Has(key) || hasAnyPrefix(key, enginePrefixes) || hasAnyPrefix(key, hostPrefixes) ||
-		strings.HasSuffix(key, ":result") || s.skill != nil && key == "task:input" ||
-		strings.HasPrefix(key, "compensated:") || s.written.Has(strings.TrimPrefix(key, "state_meta:"))
+		strings.HasSuffix(key, ":result") || s.skill != nil && key == state.TaskInput ||
+		strings.HasPrefix(key, state.Compensated) || s.written.Has(strings.TrimPrefix(key, state.Meta))
 }
 
 func (s *scope) unwrittenKeys() {
@@ -78,7 +73,7 @@ func (s *scope) adviseOnKey(key string, reads []read) advice {
 // callerDecides reports whether the caller's word settles a flag. Nobody is verified by saying so.
 func callerDecides(key string) bool {
 	subject, confirmed := strings.CutSuffix(key, "_confirmed")
-	return strings.HasPrefix(key, intentPrefix) || confirmed && !isCredential(spelling.Words(subject))
+	return strings.HasPrefix(key, state.Intent) || confirmed && !isCredential(spelling.Words(subject))
 }
 
 // isCredential tells caller_identity and pin, which must be checked, from reset_pin, which is agreed to.
@@ -91,7 +86,7 @@ func isCredential(words []string) bool {
 
 // canListen reports whether an extractor could be added to write key.
 func (s *scope) canListen(key string) bool {
-	return !blank(key) && len(s.Skills) == 0 && !engine.RuntimeOwned(key)
+	return !blank(key) && len(s.Skills) == 0 && !state.RuntimeOwned(key)
 }
 
 func (s *scope) renameReads(key, meant string, reads []read) *Fix {
@@ -99,12 +94,12 @@ func (s *scope) renameReads(key, meant string, reads []read) *Fix {
 	for i, r := range reads {
 		name := meant
 		if r.by == byHandoff {
-			name = strings.TrimPrefix(meant, intentPrefix)
+			name = strings.TrimPrefix(meant, state.Intent)
 		}
 		patch[i] = jsondoc.Replace(r.Pointer(), name)
 	}
 	_, declared := s.State[key] // then it is more likely the writer that is misspelt
-	intoComputed := reads[len(reads)-1].by == byComputed && s.written.Has(derivedPrefix+strings.TrimPrefix(meant, derivedPrefix))
+	intoComputed := reads[len(reads)-1].by == byComputed && s.written.Has(state.Derived+strings.TrimPrefix(meant, state.Derived))
 	review := declared || intoComputed || doubtful(key, meant) || s.gated(meant)
 	return newFix(review, fmt.Sprintf("change '%s' to '%s'", key, meant), patch...)
 }

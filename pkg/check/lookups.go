@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -33,11 +34,11 @@ func (s *scope) lookups() *lookups {
 		}
 	})
 	l.uncollected = slices.DeleteFunc(slices.Clone(l.written), func(key string) bool { return collected[key] })
-	l.intents = slices.DeleteFunc(slices.Clone(l.written), func(key string) bool { return !strings.HasPrefix(key, intentPrefix) })
+	l.intents = slices.DeleteFunc(slices.Clone(l.written), func(key string) bool { return !strings.HasPrefix(key, state.Intent) })
 	for _, r := range s.reads {
-		key := strings.TrimPrefix(r.key, derivedPrefix)
+		key := strings.TrimPrefix(r.key, state.Derived)
 		l.readers[key] = append(l.readers[key], r)
-		l.computedGate = l.computedGate || r.tool != "" && s.written.Has(derivedPrefix+key)
+		l.computedGate = l.computedGate || r.tool != "" && s.written.Has(state.Derived+key)
 	}
 	s.built = l
 	return l
@@ -45,7 +46,7 @@ func (s *scope) lookups() *lookups {
 
 // readsLike returns the reads of key, and those that differ from it only by the derived prefix.
 func (s *scope) readsLike(key string) []read {
-	reads := s.lookups().readers[strings.TrimPrefix(key, derivedPrefix)]
+	reads := s.lookups().readers[strings.TrimPrefix(key, state.Derived)]
 	s.spend(len(reads))
 	return reads
 }

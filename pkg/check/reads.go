@@ -1,6 +1,9 @@
 package check
 
-import "github.com/adk/adk/pkg/spec"
+import (
+	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/spec"
+)
 
 // A reader is the kind of thing that reads a key.
 type reader uint8
@@ -97,7 +100,7 @@ func (s *scope) conversationReads(conversation *spec.Conversation) {
 	}
 	for _, policy := range conversation.Policies {
 		for i, intent := range policy.Intents {
-			s.reads = append(s.reads, read{Origin: policy.At("intents").Index(i), key: intentPrefix + intent, by: byHandoff})
+			s.reads = append(s.reads, read{Origin: policy.At("intents").Index(i), key: state.Intent + intent, by: byHandoff})
 		}
 	}
 }

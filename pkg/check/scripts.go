@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -62,8 +63,7 @@ func (s *scope) vocabularies(skills []*scope) vocabularies {
 func fieldKind(extractor string) string { return "field of " + extractor }
 
 func (v vocabulary) addFields(extractor *spec.Extractor) {
-	schema, _ := extractor.Schema.(map[string]any)
-	properties, _ := schema["properties"].(map[string]any)
+	properties := keys.Properties(extractor.Schema)
 	if len(properties) == 0 { // any result fits
 		return
 	}

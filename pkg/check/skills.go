@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -12,7 +13,7 @@ import (
 const skillNameForm = "use a letter, then letters, digits and single underscores"
 
 // taskPrefixes begin the keys that a task keeps for itself.
-var taskPrefixes = []string{"task:", "flow:", derivedPrefix}
+var taskPrefixes = []string{"task:", "flow:", state.Derived}
 
 // skillsBesideRoot checks how skills stand among the root's other sections.
 func (s *scope) skillsBesideRoot() {
@@ -182,7 +183,7 @@ func (s *scope) skillKeys() {
 	for _, key := range s.written.Sorted() {
 		_, declared := s.State[key]
 		write := s.written[key]
-		isComputed := fieldOf(write.Origin) == "key" && !write.OnKey && strings.TrimPrefix(key, derivedPrefix) == write.Node().Text && key != write.Node().Text
+		isComputed := fieldOf(write.Origin) == "key" && !write.OnKey && strings.TrimPrefix(key, state.Derived) == write.Node().Text && key != write.Node().Text
 		if s.reservedInSkill(key) && !declared && !isComputed {
 			report(key, write.Origin, write.OnKey)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -45,8 +46,8 @@ func (s *scope) undeclaredKeys() {
 		return
 	}
 	for _, key := range s.written.Sorted() {
-		name := strings.TrimPrefix(key, derivedPrefix)
-		if _, declared := s.State[name]; declared || s.written.Has(derivedPrefix+name) && s.written.Has(name) {
+		name := strings.TrimPrefix(key, state.Derived)
+		if _, declared := s.State[name]; declared || s.written.Has(state.Derived+name) && s.written.Has(name) {
 			continue
 		}
 		write := s.written[key]
@@ -77,8 +78,8 @@ func (s *scope) adviseOnWrite(fault spec.Fault, key string) advice {
 func (s *scope) memory() {
 	if s.Memory != nil {
 		for _, slot := range s.Memory.Slots {
-			if strings.HasPrefix(slot.To, derivedPrefix) && s.skill == nil { // a skill's rule is wider
-				s.fail(slot.At("to"), ruleReservedKey, "memory cannot fill '%s': keys under '%s' hold computed values", slot.To, derivedPrefix)
+			if strings.HasPrefix(slot.To, state.Derived) && s.skill == nil { // a skill's rule is wider
+				s.fail(slot.At("to"), ruleReservedKey, "memory cannot fill '%s': keys under '%s' hold computed values", slot.To, state.Derived)
 			}
 		}
 		return

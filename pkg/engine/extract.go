@@ -5,37 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
-
-var runtimePrefixes = []string{
-	"flow", "session", "verbatim", "correction", "repair", "telephony", "derived", "state_meta",
-	"task", "idempotency", "compensated", "decision", "bg",
-}
-
-// RuntimeOwned reports whether a key has a prefix that the runtime keeps for itself.
-// No extractor writes one, since the caller's words decide what an extractor returns.
-func RuntimeOwned(key string) bool {
-	prefix, _, prefixed := strings.Cut(key, ":")
-	return prefixed && slices.Contains(runtimePrefixes, prefix)
-}
-
-// Promotions returns the rules by which an extractor writes state: its own or, if it has none,
-// one that overwrites for each property of its schema. Keys that the runtime owns are left out.
-func Promotions(extractor *spec.Extractor) []spec.Promotion {
-	rules := slices.Clone(extractor.Promote)
-	if len(rules) == 0 {
-		schema, _ := extractor.Schema.(map[string]any)
-		properties, _ := schema["properties"].(map[string]any)
-		for _, name := range slices.Sorted(maps.Keys(properties)) {
-			at := extractor.At("schema").At("properties")
-			rules = append(rules, spec.Promotion{Origin: at, Field: name, Policy: "overwrite"})
-		}
-	}
-	return slices.DeleteFunc(rules, func(rule spec.Promotion) bool { return RuntimeOwned(rule.Key()) })
-}
 
 // Exchange is one turn of a transcript.
 type Exchange struct {
@@ -79,10 +52,10 @@ func (m *Machine) Extracted(results map[string]any) []Effect {
 			continue
 		}
 		m.supply(extractor.Name, result)
-		for _, rule := range Promotions(extractor) {
+		for _, rule := range keys.Promotions(extractor) {
 			if value := fields[rule.Field]; m.promotes(&rule, value) {
 				m.supply(rule.Key(), value)
-				m.supply(conversation.MetaKey(rule.Key()), map[string]any{"source": "extraction", "extractor": extractor.Name, "field": rule.Field})
+				m.supply(state.Meta+rule.Key(), map[string]any{"source": "extraction", "extractor": extractor.Name, "field": rule.Field})
 			}
 		}
 	}
@@ -91,12 +64,12 @@ func (m *Machine) Extracted(results map[string]any) []Effect {
 
 // ownedKey finds a runtime's key that an extraction is named for or, with no rules, returns.
 func ownedKey(extractor *spec.Extractor, fields map[string]any) (key string, found bool) {
-	keys := []string{extractor.Name}
+	names := []string{extractor.Name}
 	if len(extractor.Promote) == 0 {
-		keys = append(keys, slices.Sorted(maps.Keys(fields))...)
+		names = append(names, slices.Sorted(maps.Keys(fields))...)
 	}
-	if i := slices.IndexFunc(keys, RuntimeOwned); i >= 0 {
-		return keys[i], true
+	if i := slices.IndexFunc(names, state.RuntimeOwned); i >= 0 {
+		return names[i], true
 	}
 	return "", false
 }
@@ -104,7 +77,7 @@ func ownedKey(extractor *spec.Extractor, fields map[string]any) (key string, fou
 func (m *Machine) promotes(rule *spec.Promotion, value any) bool {
 	stored := m.state.GetName(rule.Key())
 	// Saying the same again is no news, except to a "turn:" key, which would otherwise expire.
-	if value == nil || stored.Present() && state.Equivalent(stored.Value(), value) && !strings.HasPrefix(rule.Key(), "turn:") {
+	if value == nil || stored.Present() && state.Equivalent(stored.Value(), value) && !strings.HasPrefix(rule.Key(), state.Turn) {
 		return false
 	}
 	switch rule.Policy {

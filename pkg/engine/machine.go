@@ -154,7 +154,7 @@ func (m *Machine) supply(key string, value any) { m.put(key, value, false) }
 
 func (m *Machine) put(key string, value any, expiresNext bool) {
 	m.state.PutName(key, state.Holding(value))
-	if strings.HasPrefix(key, "turn:") {
+	if strings.HasPrefix(key, state.Turn) {
 		if m.turnKeys == nil {
 			m.turnKeys = map[string]bool{}
 		}

@@ -41,7 +41,7 @@ func (p *Program) Compensation(tool string) string {
 
 // Compensated notes that a tool's Compensation has succeeded.
 func (m *Machine) Compensated(tool string) []Effect {
-	return m.Set(map[string]any{"compensated:" + tool: true})
+	return m.Set(map[string]any{state.Compensated + tool: true})
 }
 
 // IdempotencyKey returns the state key for the result of a call. If Lookup finds it, that is the
@@ -91,7 +91,7 @@ func (p *Program) Redacts(name string) bool {
 
 func (p *Program) redactsKey(name string) bool {
 	// The runtime's own keys, such as correction:KEY, say what happened to a value and never hold it.
-	scoped := !RuntimeOwned(name) || strings.HasPrefix(name, state.Derived)
+	scoped := !state.RuntimeOwned(name) || strings.HasPrefix(name, state.Derived)
 	for _, policy := range p.policies() {
 		if slices.ContainsFunc(policy.Keys, func(key string) bool { return name == key || scoped && strings.HasSuffix(name, ":"+key) }) {
 			return true

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -85,6 +85,6 @@ func (f *flow) withdrawConsent(goes func(tool, key string) bool) {
 
 func (a *Agent) extracts(key string) bool {
 	return slices.ContainsFunc(a.spec.Extract, func(extractor spec.Extractor) bool {
-		return slices.ContainsFunc(engine.Promotions(&extractor), func(rule spec.Promotion) bool { return rule.Key() == key })
+		return slices.ContainsFunc(keys.Promotions(&extractor), func(rule spec.Promotion) bool { return rule.Key() == key })
 	})
 }

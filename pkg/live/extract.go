@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/live/internal/gemini"
 	"github.com/adk/adk/pkg/spec"
@@ -30,7 +31,7 @@ func (a *Agent) canExtract() bool { return a.options.Extractor != nil || a.endpo
 // startExtraction runs an extractor beside the call. machine says what is already known.
 func (a *Agent) startExtraction(ctx context.Context, due engine.Extraction, machine *engine.Machine) *extraction {
 	known := map[string]any{}
-	for _, rule := range engine.Promotions(due.Extractor) {
+	for _, rule := range keys.Promotions(due.Extractor) {
 		if value, _ := machine.Lookup(rule.Key()); value != nil {
 			known[rule.Field] = value
 		}

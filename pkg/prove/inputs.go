@@ -46,7 +46,7 @@ func (in *input) alternatives(now state.Cell) []any {
 	if !now.Present() {
 		return slices.Concat(in.always, in.first)
 	}
-	prolongs := strings.HasPrefix(in.name, "turn:") // so that even the same value makes a difference
+	prolongs := strings.HasPrefix(in.name, state.Turn) // so that even the same value makes a difference
 	values := slices.DeleteFunc(slices.Clone(in.always), func(value any) bool { return !prolongs && jsondoc.Equal(value, now.Value()) })
 	if in.forgettable {
 		values = append(values, forgotten{})
@@ -96,7 +96,7 @@ func (m *model) timingOf(in *input, shared bool) timing {
 	u := m.uses.keys[in.name]
 	lifelong := len(in.always) == 0 || len(in.always) == 1 && len(in.first) == 0 && m.agent.State[in.name].Default == nil
 	switch {
-	case m.unreduced || u.reactive || strings.HasPrefix(in.name, "turn:"):
+	case m.unreduced || u.reactive || strings.HasPrefix(in.name, state.Turn):
 		return anyTime
 	case in.slot < 0 || lifelong && !shared:
 		return whenRead

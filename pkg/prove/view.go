@@ -108,7 +108,7 @@ func (m *model) newView(u *uses) *view {
 		case name == turnCount:
 			v.turns = need.horizon()
 		case !strings.HasPrefix(name, state.Derived) || !m.isComputed(name):
-			v.cells = append(v.cells, cell{key, need, strings.HasPrefix(name, "turn:")})
+			v.cells = append(v.cells, cell{key, need, strings.HasPrefix(name, state.Turn)})
 		}
 	}
 	for _, t := range m.tools {

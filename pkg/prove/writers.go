@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -46,7 +46,7 @@ func (m *model) findWriters() map[string][]writer {
 // addExtractor adds a writer for each of its keys that matters, and owns up to what that leaves out.
 func (m *model) addExtractor(extractor *spec.Extractor, add func(string, writer)) {
 	add(extractor.Name, writer{shape: typed("object"), policy: "overwrite"})
-	rules := slices.DeleteFunc(engine.Promotions(extractor), func(rule spec.Promotion) bool { return m.uses.keys[rule.Key()] == nil })
+	rules := slices.DeleteFunc(keys.Promotions(extractor), func(rule spec.Promotion) bool { return m.uses.keys[rule.Key()] == nil })
 	keepsResult := m.uses.keys[extractor.Name] != nil
 	if extractor.Trigger == "on_phase_change" && (len(rules) > 0 || keepsResult) {
 		m.gapf("the extractor '%s' runs only as a phase changes, and was tried at any moment", extractor.Name)
@@ -106,7 +106,7 @@ func (m *model) applicationKeys() (expected []string) {
 	for _, key := range slices.Sorted(maps.Keys(m.uses.keys)) {
 		field, declared := m.agent.State[key]
 		switch telephony := strings.HasPrefix(key, "telephony:"); {
-		case engine.RuntimeOwned(key) && !telephony:
+		case state.RuntimeOwned(key) && !telephony:
 			if !runtimeWrites(key) {
 				m.gapf("a live call writes '%s', and that is not modelled", key)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -79,7 +80,7 @@ func orEmptyObject(value any) any {
 
 // initialize begins a revision from its input alone.
 func (r *Runtime) initialize(t *task, input map[string]any) {
-	seed := map[string]any{"task:input": input}
+	seed := map[string]any{state.TaskInput: input}
 	maps.Copy(seed, input)
 	t.work, t.successes, t.machine = work{Input: input}, nil, t.skill.program.New(seed)
 	effects := append(t.machine.Start(), t.machine.Latch()...)

@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -87,7 +88,7 @@ func (s *skill) classifyKeys() {
 		}
 	}
 	for i := range s.Extract {
-		for _, rule := range engine.Promotions(&s.Extract[i]) {
+		for _, rule := range keys.Promotions(&s.Extract[i]) {
 			s.learned[rule.Key()] = true
 		}
 	}

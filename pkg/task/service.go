@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -130,14 +131,14 @@ func (r *Runtime) settle(t *task, j job, write func() []engine.Effect) {
 // An extractor's raw result and the notes on where a value came from are not facts,
 // and a "turn:" key that expires contradicts nothing.
 func (s *skill) factsDiffer(before, after map[string]any) bool {
-	isFact := func(key string) bool { return !s.rawResults[key] && !strings.HasPrefix(key, "state_meta:") }
+	isFact := func(key string) bool { return !s.rawResults[key] && !strings.HasPrefix(key, state.Meta) }
 	for key, now := range after {
 		if old, had := before[key]; isFact(key) && (!had || !jsondoc.Equal(old, now)) {
 			return true
 		}
 	}
 	for key := range before {
-		if _, kept := after[key]; !kept && isFact(key) && !strings.HasPrefix(key, "turn:") {
+		if _, kept := after[key]; !kept && isFact(key) && !strings.HasPrefix(key, state.Turn) {
 			return true
 		}
 	}

@@ -14,9 +14,6 @@ import (
 // RuleBadRegex is broken by a frame's pattern that does not compile.
 const RuleBadRegex = "bad_regex"
 
-// MetaKey is the state key that says where an extracted value came from.
-func MetaKey(key string) string { return "state_meta:" + key }
-
 // Slot is a frame's slot that has a recognizer.
 type Slot struct {
 	*spec.FrameSlot
@@ -57,7 +54,7 @@ func (p *Plan) Hear(utterance string, write func(key string, value any)) {
 		slot := &p.Frames[i]
 		if value, confidence := slot.recognize(utterance); value != nil && slot.Accepts(value) {
 			write(slot.StateKey, value)
-			write(MetaKey(slot.StateKey), map[string]any{"source": "extraction", "confidence": jsondoc.Float(confidence)})
+			write(state.Meta+slot.StateKey, map[string]any{"source": "extraction", "confidence": jsondoc.Float(confidence)})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -132,7 +133,7 @@ func safetyHint(d *spec.Digression) string {
 func safetyDigression(policy *spec.Policy) spec.Digression {
 	intents := make([]spec.Guard, len(policy.Intents))
 	for i, intent := range policy.Intents {
-		intents[i] = isTrue("intent:"+intent, policy.At("intents").Index(i))
+		intents[i] = isTrue(state.Intent+intent, policy.At("intents").Index(i))
 	}
 	return spec.Digression{
 		Origin: policy.Origin, Name: safetyName, Trigger: *anyOf(intents), Resume: "terminate",

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -61,7 +62,7 @@ func ListenCost(agent *spec.Agent) int {
 
 // Describe words a signal. tool is the one whose gate reads key, or empty.
 func Describe(key, tool string) string {
-	if intent, ok := strings.CutPrefix(key, "intent:"); ok {
+	if intent, ok := strings.CutPrefix(key, state.Intent); ok {
 		return fmt.Sprintf("The caller expressed this intent: %s.", spaced.Replace(intent))
 	}
 	if tool != "" {

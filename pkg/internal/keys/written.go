@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -127,7 +128,7 @@ func (s Set) addData(agent *spec.Agent) {
 	for i := range agent.Computed {
 		computed := &agent.Computed[i]
 		s.add(computed.Key, Write{Origin: computed.At("key")})
-		s.add("derived:"+computed.Key, Write{Origin: computed.At("key")})
+		s.add(state.Derived+computed.Key, Write{Origin: computed.At("key")})
 	}
 	if agent.Memory != nil {
 		for _, slot := range agent.Memory.Slots {

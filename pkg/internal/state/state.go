@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// Derived is the prefix under which computed values are stored.
-const Derived = "derived:"
-
 // Key is a name that a compiled spec mentions, so reading it needs no hashing.
 type Key int32
 
