@@ -32,11 +32,10 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 
 func checkAudioFlags(run *filter.Run, agent *live.Agent, specPath string) error {
 	in, out := run.String("audio-in"), run.String("audio-out")
-	hears, speaks := agent.Sound()
 	switch {
-	case in+out != "" && !hears:
+	case in+out != "" && !agent.Hears():
 		return filter.Usagef("the model '%s' has no sound, so it takes neither --audio-in nor --audio-out", live.StreamModel)
-	case out != "" && !speaks:
+	case out != "" && !agent.Speaks():
 		return filter.Usagef(`--audio-out needs a spec with "modality": "audio"`)
 	case in == filter.Stdin && term.IsTerminal(int(os.Stdin.Fd())), out == "-" && term.IsTerminal(int(os.Stdout.Fd())):
 		return filter.Usagef("a terminal carries no sound: use a pipe, as scripts/talk does")

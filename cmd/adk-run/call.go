@@ -50,7 +50,7 @@ func callTool(run *filter.Run) error {
 	for _, warning := range agent.Warnings() {
 		run.Notef("%s", warning)
 	}
-	report, err := agent.CallTool(ctx, operands[0], args, state)
+	report, err := agent.CallTool(ctx, live.Invocation{ToolCall: live.ToolCall{Name: operands[0], Args: args}, State: state})
 	if err != nil {
 		return filter.Problemf("%w", err)
 	}

@@ -79,6 +79,12 @@ func (a *Agent) Close() { a.bindings.Close() }
 // Warnings says what the sandbox disabled, and which settings have no effect. Each call repeats them as events.
 func (a *Agent) Warnings() []string { return slices.Clone(a.notes) }
 
+// Hears reports whether the agent's calls take audio.
+func (a *Agent) Hears() bool { return a.endpoint != nil }
+
+// Speaks reports whether they give it.
+func (a *Agent) Speaks() bool { return a.Hears() && a.spec.Modality == "audio" }
+
 func (a *Agent) chooseModel() (err error) {
 	getenv := a.options.Getenv
 	name := cmp.Or(a.options.Model, getenv("GEMINI_LIVE_MODEL"), getenv("GEMINI_MODEL"), DefaultModel)

@@ -49,11 +49,6 @@ func (a *Agent) findDenoiser() {
 	}
 }
 
-// Sound reports whether the agent's calls take audio, and whether they give it.
-func (a *Agent) Sound() (hears, speaks bool) {
-	return a.endpoint != nil, a.endpoint != nil && a.spec.Modality == "audio"
-}
-
 func (c *call) detectsSpeech() bool {
 	return c.agent.runtime.Audio != nil && c.agent.runtime.Audio.Authority == "client"
 }

@@ -9,39 +9,11 @@ import (
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/journal"
-	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
 )
 
 // maxHeld is how many inputs are read ahead while the model is busy, so that audio can pass them.
 const maxHeld = 64
-
-// governor feeds a call to one machine (flow) or to a task runtime (skills).
-type governor interface {
-	start()
-	restore(saved *snapshot) error
-	set(values map[string]any) error
-	command(command *spec.Command) error
-	extracted(results map[string]any) error
-	// spoke notes new speech in the open turn. It may be called in the middle of a step.
-	spoke(t *turn)
-	// invoke answers a request, or arranges for that.
-	invoke(r *request, t *tool)
-	endCalls(t *turn)
-	interrupted()
-	// speechCut means that the connection ended while the caller was speaking.
-	speechCut()
-	endGeneration(t *turn)
-	endTurn(t *turn, counted bool)
-	elapse(elapsed time.Duration)
-	// busy means that the next input must wait.
-	busy() bool
-	guidance() guidance
-	timing() spec.Timing
-	status() Event
-	// end returns what is unsettled.
-	end() []string
-}
 
 // durable is all of a call that is not its connection or its work in flight.
 type durable struct {
@@ -192,7 +164,7 @@ func (c *call) wait(done <-chan struct{}) bool {
 		case !more:
 			c.inputs = nil
 			c.endSound()
-		case in.Audio != nil && c.link != nil:
+		case in.Audio != nil && c.link != nil && in.fieldsSet() == 1:
 			c.microphone(in.Audio)
 		default:
 			c.held = append(c.held, in)
@@ -250,14 +222,6 @@ func (c *call) afterStep() {
 	}
 	c.flushJournal()
 	c.saveSoon()
-}
-
-// checkpoint stores what must outlast a crash, before a commit is sent.
-// If it fails the call ends, and the commit is not sent.
-func (c *call) checkpoint() bool {
-	c.flushJournal()
-	c.save()
-	return c.err == nil && c.ctx.Err() == nil
 }
 
 func (c *call) flushJournal() {

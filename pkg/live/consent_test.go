@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/adk/adk/internal/livetest"
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/live"
 )
 
@@ -19,7 +18,7 @@ const plainBooking = `{"tools":[{"name":"book"}],
 	"flow":{"steps":[{"id":"a","done":{"called_ok":"book"}}],"constraints":[{"once":"book"},{"never_until":{"tool":"book","until":{"is_true":"confirmed"}}}]}}`
 
 // hardOfHearing cannot read "Wait", and takes "yes" for one.
-func hardOfHearing(_ context.Context, x engine.Extraction, _ map[string]any) (any, error) {
+func hardOfHearing(_ context.Context, x live.Extraction) (any, error) {
 	said := x.Window[len(x.Window)-1].User
 	if said == "Wait" {
 		return nil, errors.New("overloaded")
@@ -112,7 +111,7 @@ func TestCallCutOffWhileReadingResumesWithoutItsYes(t *testing.T) {
 	tool, runs := counted()
 	ctx, cut := context.WithCancel(t.Context())
 	options := withTool("book", tool)
-	options.Extractor = func(ctx context.Context, _ engine.Extraction, _ map[string]any) (any, error) {
+	options.Extractor = func(ctx context.Context, _ live.Extraction) (any, error) {
 		cut()
 		return nil, ctx.Err()
 	}

@@ -48,7 +48,7 @@ func (s *skills) operate(r *request, t *tool) error {
 	if r.cancelled || s.ctx.Err() != nil {
 		return nil
 	}
-	if err := s.agent.vet(t, r.ToolCall, s.tasks.Machine(id).State); err != nil {
+	if err := s.agent.vet(s.ctx, t, r.ToolCall, s.tasks.Machine(id).State); err != nil {
 		return err
 	}
 	receipt, err := s.do(&spec.Command{Action: "invoke", Task: id, Tool: t.source.Name, Args: r.Args})
@@ -69,7 +69,7 @@ func (s *skills) control(r *request, t *tool) error {
 		return err
 	}
 	if guard := s.agent.options.Guard; guard != nil {
-		if err := guard(r.ToolCall, map[string]any{}); err != nil {
+		if err := guard(s.ctx, Invocation{r.ToolCall, map[string]any{}}); err != nil {
 			return err
 		}
 	}

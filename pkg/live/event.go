@@ -37,7 +37,7 @@ const (
 	// EventWarning and EventError have a Message. The call goes on unless EventEnd follows.
 	EventWarning EventType = "warning"
 	EventError   EventType = "error"
-	// EventEnd is the last: Reason and Unsettled.
+	// EventEnd is the last: Reason, which is "input_ended", "cancelled" or "failed", and Unsettled.
 	EventEnd EventType = "end"
 )
 

@@ -8,7 +8,6 @@ import (
 	"log"
 
 	"github.com/adk/adk/pkg/check"
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/live"
 )
 
@@ -22,13 +21,13 @@ func Example() {
 			{"id": "confirm", "commit": {"tool": "book", "when": {"is_true": "agreed"}}, "done": {"called_ok": "book"}}]}}`))
 	agent, err := live.Open(context.Background(), report.Program, live.Options{
 		Model: live.StreamModel,
-		Tools: map[string]live.ToolFunc{"book": func(_ context.Context, args, _ map[string]any) (any, error) {
-			return fmt.Sprint("a table for ", args["size"]), nil
+		Tools: map[string]live.ToolFunc{"book": func(_ context.Context, call live.Invocation) (any, error) {
+			return fmt.Sprint("a table for ", call.Args["size"]), nil
 		}},
-		Extractor: func(_ context.Context, x engine.Extraction, _ map[string]any) (any, error) {
+		Extractor: func(_ context.Context, x live.Extraction) (any, error) {
 			return map[string]bool{"agreed": x.Window[len(x.Window)-1].User == "Yes"}, nil
 		},
-		Guard: func(call live.ToolCall, _ map[string]any) error {
+		Guard: func(_ context.Context, call live.Invocation) error {
 			if call.Args["size"] == json.Number("13") {
 				return errors.New("we never seat thirteen")
 			}

@@ -36,27 +36,31 @@ func (a *Agent) startExtraction(ctx context.Context, due engine.Extraction, mach
 			known[rule.Field] = value
 		}
 	}
-	extractor := a.options.Extractor
-	if extractor == nil {
-		extractor = a.askGemini
-	}
 	x := &extraction{Extraction: due, done: make(chan struct{})}
 	go func() {
 		defer close(x.done)
-		ctx, cancel := context.WithTimeout(ctx, extractionTimeout)
-		defer cancel()
-		if x.result, x.err = contain(ctx, func() (any, error) { return extractor(ctx, due, known) }); x.err == nil {
+		if x.result, x.err = a.runExtractor(ctx, Extraction{due, known}); x.err == nil {
 			x.result, x.err = a.checkResult(due.Extractor, x.result)
 		}
 	}()
 	return x
 }
 
-func (a *Agent) askGemini(ctx context.Context, due engine.Extraction, known map[string]any) (any, error) {
+func (a *Agent) runExtractor(ctx context.Context, due Extraction) (any, error) {
+	extractor := a.options.Extractor
+	if extractor == nil {
+		extractor = a.askGemini
+	}
+	ctx, cancel := context.WithTimeout(ctx, extractionTimeout)
+	defer cancel()
+	return contain(ctx, func() (any, error) { return extractor(ctx, due) })
+}
+
+func (a *Agent) askGemini(ctx context.Context, due Extraction) (any, error) {
 	models, getenv := cmp.Or(a.spec.Models, &spec.Models{}), a.options.Getenv
 	return a.endpoint.Extract(ctx, gemini.Extraction{
 		Model:       cmp.Or(due.Extractor.Model, models.Extraction, getenv("GEMINI_EXTRACTION_MODEL"), getenv("GEMINI_TEXT_MODEL"), gemini.DefaultExtractionModel),
-		Instruction: due.Extractor.Instruction, Schema: due.Extractor.Schema, Window: due.Window, Known: known,
+		Instruction: due.Extractor.Instruction, Schema: due.Extractor.Schema, Window: due.Window, Known: due.Known,
 		ThinkingBudget: *cmp.Or(models.ExtractionThinkingBudget, new(uint32)),
 	})
 }

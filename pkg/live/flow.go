@@ -1,7 +1,6 @@
 package live
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -209,21 +208,4 @@ func (c *call) isPending(t *tool) bool {
 		}
 	}
 	return false
-}
-
-// command takes the one command that needs no task. Its operation is a call's id, or the tool's name.
-func (f *flow) command(command *spec.Command) error {
-	if command.Action != "reconcile" {
-		return fmt.Errorf("the command '%s' needs a spec with skills", command.Action)
-	}
-	if command.Outcome == nil || command.Outcome.Status != "succeeded" && command.Outcome.Status != "failed" {
-		return errors.New("an outcome must have the status 'succeeded' or 'failed'")
-	}
-	for _, a := range f.commits {
-		if a.lost && (a.ID == command.Operation || a.Name == command.Operation) {
-			f.reconcile(a, command.Outcome)
-			return nil
-		}
-	}
-	return fmt.Errorf("only an unknown outcome can be reconciled, and '%s' has none", command.Operation)
 }

@@ -20,7 +20,7 @@ const nowhere = "http://127.0.0.1:1" // for a binding that is replaced or never 
 // counted is a tool that returns how often it has run, or fails with each of errs first.
 func counted(errs ...error) (live.ToolFunc, *atomic.Int32) {
 	runs := new(atomic.Int32)
-	return func(context.Context, map[string]any, map[string]any) (any, error) {
+	return func(context.Context, live.Invocation) (any, error) {
 		if n := int(runs.Add(1)); n <= len(errs) {
 			return nil, errs[n-1]
 		}
@@ -115,7 +115,7 @@ func TestCancelledCallNamesItsUnsettledCommit(t *testing.T) {
 }
 
 func TestPanicIsAnUnknownOutcome(t *testing.T) {
-	tool := func(context.Context, map[string]any, map[string]any) (any, error) { panic("oops") }
+	tool := func(context.Context, live.Invocation) (any, error) { panic("oops") }
 	start(t, booking(nowhere), withTool("book", tool)).send(agreed, callOf("a", "book", four)).end().expect(1, isResult, "oops", `"unknown":true`)
 }
 
@@ -134,8 +134,8 @@ func TestIdempotencyKey(t *testing.T) {
 func TestCompensationFollowsOnlyACertainFailure(t *testing.T) {
 	book, _ := counted(errors.New("full"), live.ErrUnknownOutcome)
 	var released []string
-	release := func(_ context.Context, args, _ map[string]any) (any, error) {
-		released = append(released, fmt.Sprint(args))
+	release := func(_ context.Context, call live.Invocation) (any, error) {
+		released = append(released, fmt.Sprint(call.Args))
 		return true, nil
 	}
 	spec := booking(nowhere, `"policies":[{"kind":"commit","tool":"book","compensate_with":"release"}],`)
@@ -150,8 +150,8 @@ func TestGuardCanOnlyRefuse(t *testing.T) {
 	asked := 0
 	tool, runs := counted()
 	options := withTool("book", tool)
-	options.Guard = func(call live.ToolCall, state map[string]any) error {
-		if asked++; call.Args["size"] != state["size"] {
+	options.Guard = func(_ context.Context, call live.Invocation) error {
+		if asked++; call.Args["size"] != call.State["size"] {
 			return errors.New("that is not the size agreed")
 		}
 		return nil
@@ -177,7 +177,7 @@ func TestBackgroundTool(t *testing.T) {
 					s.Say(fmt.Sprint(s.Call("slow", "{}")["status"], " ", s.Call("quick", "{}")["ok"]))
 				}
 			}})
-			options := withTool("slow", func(context.Context, map[string]any, map[string]any) (any, error) { <-release; return 7, nil })
+			options := withTool("slow", func(context.Context, live.Invocation) (any, error) { <-release; return 7, nil })
 			options.Model, options.Getenv = model, server.VertexGetenv
 			s := start(t, spec, options).send(user("go"), `{"set":{}}`).await(isAgent, "running true").expect(0, `"done":["a"]`)
 			close(release)
@@ -192,7 +192,7 @@ func TestBackgroundTool(t *testing.T) {
 func TestFillerCue(t *testing.T) {
 	release := make(chan struct{})
 	spec := `{"tools":[{"name":"t"}],"conversation":{"name":"c","stages":[{"id":"a","done":{"called_ok":"t"},"timing":{"filler_after_ms":1}}]}}`
-	s := start(t, spec, withTool("t", func(context.Context, map[string]any, map[string]any) (any, error) { <-release; return 1, nil }))
+	s := start(t, spec, withTool("t", func(context.Context, live.Invocation) (any, error) { <-release; return 1, nil }))
 	s.send(callOf("a", "t", "{}")).await(`"type":"filler"`, `"name":"t"`)
 	time.Sleep(250 * time.Millisecond)
 	close(release)
@@ -207,8 +207,8 @@ func TestResolvers(t *testing.T) {
 	var ran []string
 	tools := map[string]live.ToolFunc{}
 	for _, name := range []string{"rate", "secret", "pay"} {
-		tools[name] = func(_ context.Context, args, _ map[string]any) (any, error) {
-			if ran = append(ran, fmt.Sprint(name, args)); args["city"] == "Nowhere" {
+		tools[name] = func(_ context.Context, call live.Invocation) (any, error) {
+			if ran = append(ran, fmt.Sprint(name, call.Args)); call.Args["city"] == "Nowhere" {
 				return nil, nil
 			}
 			return 90, nil

@@ -22,10 +22,10 @@ func TestRedaction(t *testing.T) {
 		"extract":[{"name":"heard","instruction":"i","schema":{"type":"object"},"promote":[{"field":"digits","to":"card","policy":"overwrite"}]}],
 		"conversation":{"name":"c","policies":[{"kind":"redact","keys":["card"]},{"kind":"commit","tool":"charge","idempotency_key":"{card}"}],"stages":[
 		{"id":"ask","collect":["card"]},{"id":"pay","after":["ask"],"commit":{"tool":"charge","when":{"is_true":"yes"}},"done":{"called_ok":"charge"}}]}}`
-	echo := func(_ context.Context, _, state map[string]any) (any, error) {
-		return map[string]any{"note": fmt.Sprint("charged ", state["card"])}, nil
+	echo := func(_ context.Context, call live.Invocation) (any, error) {
+		return map[string]any{"note": fmt.Sprint("charged ", call.State["card"])}, nil
 	}
-	refuse := func(context.Context, map[string]any, map[string]any) (any, error) {
+	refuse := func(context.Context, live.Invocation) (any, error) {
 		return nil, errors.New("GET /cards/4111%201111%202222 failed")
 	}
 	s := start(t, agent, live.Options{Tools: map[string]live.ToolFunc{"charge": echo, "check": refuse}})

@@ -66,7 +66,7 @@ func TestBackgroundCallOutlivesItsSocket(t *testing.T) {
 				}
 				s.Say("Heard " + heard)
 			}})
-			options := withTool("slow", func(context.Context, map[string]any, map[string]any) (any, error) { <-release; return "R-7", nil })
+			options := withTool("slow", func(context.Context, live.Invocation) (any, error) { <-release; return "R-7", nil })
 			options.Getenv = server.Getenv
 			s := start(t, ungoverned(`"tools":[{"name":"slow","scheduling":"silent"}]`), options).send(user("go"), user("one")).await(isAgent, "Heard one")
 			server.Sessions()[0].Drop()

@@ -9,11 +9,11 @@ import (
 )
 
 func memoryTool(memory Memory, name string) ToolFunc {
-	return func(ctx context.Context, args, _ map[string]any) (any, error) {
+	return func(ctx context.Context, call Invocation) (any, error) {
 		if name == spec.RecallTool {
-			return memory.Recall(ctx, args)
+			return memory.Recall(ctx, call.Args)
 		}
-		return memory.Manage(ctx, args)
+		return memory.Manage(ctx, call.Args)
 	}
 }
 

@@ -69,17 +69,11 @@ func (a *Agent) memoryIn(store memory.Store) Memory {
 
 // findFacts is an extraction like any other, by an extractor named "memory".
 func (a *Agent) findFacts(ctx context.Context, request memory.Request) (any, error) {
-	extractor := a.options.Extractor
-	if extractor == nil {
-		extractor = a.askGemini
-	}
 	due := engine.Extraction{
 		Extractor: &spec.Extractor{Name: "memory", Instruction: request.Instruction, Schema: request.Schema},
 		Window:    []engine.Exchange{{User: request.Utterance}},
 	}
-	ctx, cancel := context.WithTimeout(ctx, extractionTimeout)
-	defer cancel()
-	return contain(ctx, func() (any, error) { return extractor(ctx, due, request.Known) })
+	return a.runExtractor(ctx, Extraction{due, request.Known})
 }
 
 // callMemory returns the memory that a call uses, given that of its options, which may be nil.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/live/internal/gemini"
 )
 
@@ -20,7 +19,7 @@ const (
 var ErrNoCredentials = gemini.ErrNoCredentials
 
 // Options are the choices that hold for every call of an agent. The zero value is ready to use.
-// Its functions may be called by several calls at once.
+// Its functions may be called by several calls at once, each with a context that has the values of its Run's.
 type Options struct {
 	// Model is a Gemini Live model, or StreamModel.
 	Model string
@@ -49,7 +48,8 @@ type Options struct {
 	Extractor Extractor
 	// Guard is asked about each call that the spec admits, and refuses it by returning an error.
 	// It cannot admit anything, so whatever is proved of the spec still holds.
-	Guard func(call ToolCall, state map[string]any) error
+	// The whole call waits for it.
+	Guard func(ctx context.Context, call Invocation) error
 }
 
 // CallOptions are the choices for one call.
@@ -62,24 +62,4 @@ type CallOptions struct {
 	Memory Memory
 	// Session keeps the call's snapshot, and resumes it if it has one. Nil means as the spec's runtime says.
 	Session *Session
-}
-
-// ToolFunc runs a tool. Its result may be anything that encoding/json marshals. If it fails when
-// its work may have been done, the error must wrap ErrUnknownOutcome.
-type ToolFunc func(ctx context.Context, args, state map[string]any) (result any, err error)
-
-// Extractor fills an extractor's schema from some turns. known holds the fields that already have
-// a value. The result may be anything that encoding/json marshals, and is then validated.
-type Extractor func(ctx context.Context, extraction engine.Extraction, known map[string]any) (result any, err error)
-
-// Memory keeps facts about one caller. Its methods may be called at the same time.
-type Memory interface {
-	// Recall answers the tool recall_context.
-	Recall(ctx context.Context, args map[string]any) (result any, err error)
-	// Manage answers the tool manage_memory. A "remember" effect is that operation.
-	Manage(ctx context.Context, args map[string]any) (result any, err error)
-	// Ingest draws facts from something that the caller said.
-	Ingest(ctx context.Context, utterance string) error
-	// Values returns the value of each predicate that has one.
-	Values(ctx context.Context, predicates []string) (map[string]string, error)
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/adk/adk/internal/livetest"
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/live"
 )
 
@@ -88,7 +87,7 @@ func TestRedactedValuesAreNotStored(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "callers.db")
 	spec := seatingSpec(`"watch":[{"key":"pin","condition":"changed","effects":[{"remember":"The code is {state.pin}"}]}],`,
 		`"policies":[{"kind":"redact","keys":["card","pin"]}],`)
-	parrot := func(_ context.Context, x engine.Extraction, _ map[string]any) (any, error) {
+	parrot := func(_ context.Context, x live.Extraction) (any, error) {
 		return map[string]any{"facts": []any{map[string]any{"statement": x.Window[0].User}}}, nil
 	}
 	s := ring(t, spec, live.Options{Extractor: parrot}, path, "ann").send(

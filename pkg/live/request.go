@@ -11,12 +11,6 @@ import (
 	"github.com/adk/adk/pkg/live/internal/gemini"
 )
 
-const (
-	// maxAnswers is how many answers are kept for calls that come again under one id.
-	maxAnswers = 256
-	maxNotes   = 32
-)
-
 // request is a model's tool call, from its arrival to its answer.
 type request struct {
 	ToolCall
@@ -51,32 +45,6 @@ func (q *requests) blocking() bool {
 		}
 	}
 	return false
-}
-
-// answer is what a call that ran was told.
-type answer struct {
-	Event    Event
-	Response any
-	socket   int
-}
-
-// answers remembers the latest answers by id.
-type answers struct {
-	byID  map[string]*answer
-	order []string
-}
-
-func (a *answers) add(id string, given *answer) {
-	if a.byID == nil {
-		a.byID = map[string]*answer{}
-	}
-	if a.byID[id] == nil {
-		a.order = append(a.order, id)
-	}
-	if a.byID[id] = given; len(a.order) > maxAnswers {
-		delete(a.byID, a.order[0])
-		a.order = a.order[1:]
-	}
 }
 
 // receiveCalls queues a batch. A repeat of a call that is still pending shares its one answer.
@@ -190,10 +158,6 @@ func (c *call) respond(r *request, response any) {
 	default:
 		c.queueResponse(r, response)
 	}
-}
-
-func (t *turn) addNote(note string) {
-	t.Notes = append(t.Notes[max(0, len(t.Notes)+1-maxNotes):], note)
 }
 
 func (c *call) queueResponse(r *request, value any) {

@@ -71,7 +71,7 @@ func (s *skills) runTool(effect task.Effect) {
 	args, _ := effect.Operation.Args.(map[string]any)
 	s.spawn(func() func() {
 		defer stop()
-		result, err := s.agent.execute(ctx, t, s.memory, args, effect.State)
+		result, err := s.agent.execute(ctx, t, s.memory, Invocation{ToolCall{id, t.Name, args}, effect.State})
 		return func() {
 			delete(s.running, id)
 			finish(outcome{result, err})

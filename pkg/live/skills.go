@@ -88,7 +88,7 @@ func (s *skills) vetCommand(command *spec.Command, id string) error {
 	if call.Name = t.Name; command.IdempotencyKey != nil && t.commits {
 		call.Args[t.keyArgument] = *command.IdempotencyKey
 	}
-	return s.agent.vet(t, call, s.tasks.Machine(id).State)
+	return s.agent.vet(s.ctx, t, call, s.tasks.Machine(id).State)
 }
 
 func (s *skills) do(command *spec.Command) (task.Receipt, error) {

@@ -2,24 +2,19 @@ package live
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/journal"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
-const (
-	snapshotFormat = 1
-	saveTimeout    = 20 * time.Second
-)
+const snapshotFormat = 1
 
 // snapshot is a stored format: docs/sessions.md describes it.
 type snapshot struct {
@@ -66,56 +61,6 @@ func decodeSnapshot(text []byte) (*snapshot, error) {
 		return nil, errors.New("its file is not a snapshot that adk wrote")
 	}
 	return &saved, nil
-}
-
-// saver is a call's hold on its session.
-type saver struct {
-	*Session
-	mask    *journal.Mask // nil unless the spec redacts
-	written []byte
-	at      time.Time
-	// later means that a save is scheduled, and failed that the call is ending for want of one.
-	later, failed bool
-}
-
-// saveSoon keeps the snapshot current. Steps that are queued hold a turn that it would miss.
-func (c *call) saveSoon() {
-	s := c.saver
-	if s == nil || s.later || len(c.steps) > 0 {
-		return
-	}
-	wait := s.sessions.spacing - time.Since(s.at)
-	if wait <= 0 {
-		c.save()
-		return
-	}
-	s.later = true
-	c.spawn(func() func() {
-		time.Sleep(wait)
-		return func() { s.later = false }
-	})
-}
-
-// save stores the snapshot if it has changed. A failure ends the call.
-func (c *call) save() {
-	s := c.saver
-	if s == nil || s.failed {
-		return
-	}
-	text, err := c.snapshot()
-	if err == nil && !bytes.Equal(text, s.written) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(c.ctx), saveTimeout)
-		defer cancel()
-		if c.ctx.Err() == nil {
-			c.await(func() { err = s.write(ctx, text) })
-		} else {
-			err = s.write(ctx, text)
-		}
-		s.written, s.at = text, time.Now()
-	}
-	if s.failed = err != nil; s.failed && (c.err == nil || errors.Is(c.err, context.Canceled)) {
-		c.err = fmt.Errorf("saving the session '%s': %w", s.ID, err)
-	}
 }
 
 func (c *call) snapshot() (text []byte, err error) {

@@ -3,16 +3,12 @@ package live
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/schema"
-	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/live/internal/binding"
 	"github.com/adk/adk/pkg/live/internal/gemini"
 	"github.com/adk/adk/pkg/spec"
@@ -87,111 +83,26 @@ func (a *Agent) addTool(t *tool) (err error) {
 }
 
 // vet applies what stands between any call and its binding, besides the engine.
-func (a *Agent) vet(t *tool, call ToolCall, state func() map[string]any) error {
+func (a *Agent) vet(ctx context.Context, t *tool, call ToolCall, state func() map[string]any) error {
 	if err := t.accepts.Validate(call.Args); err != nil {
 		return fmt.Errorf("'%s' did not run, because its arguments are not valid: %w", t.Name, err)
 	}
 	if a.options.Guard != nil {
-		return a.options.Guard(call, state())
+		return a.options.Guard(ctx, Invocation{call, state()})
 	}
 	return nil
 }
 
 // execute runs a tool's binding. Nothing else does.
-func (a *Agent) execute(ctx context.Context, t *tool, memory Memory, args, state map[string]any) (any, error) {
+func (a *Agent) execute(ctx context.Context, t *tool, memory Memory, call Invocation) (any, error) {
 	function := a.options.Tools[t.Name]
 	if function == nil && t.memory {
 		function = memoryTool(memory, t.source.Name)
 	}
 	if function == nil {
-		return a.bindings.Call(ctx, t.source, args, state)
+		return a.bindings.Call(ctx, t.source, call.Args, call.State)
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.options.ToolTimeout)
 	defer cancel()
-	return contain(ctx, func() (any, error) { return function(ctx, args, state) })
-}
-
-// outcome is how a piece of work ended.
-type outcome struct {
-	result any
-	err    error
-}
-
-// contain runs the application's code, which may panic or ignore ctx, and returns its result as JSON.
-func contain(ctx context.Context, work func() (any, error)) (any, error) {
-	done := make(chan outcome, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- outcome{err: fmt.Errorf("panic: %v: %w", cause, ErrUnknownOutcome)}
-			}
-		}()
-		result, err := work()
-		if err == nil {
-			result, err = asJSON(result)
-		}
-		done <- outcome{result, err}
-	}()
-	select {
-	case o := <-done:
-		if errors.Is(o.err, context.DeadlineExceeded) || errors.Is(o.err, context.Canceled) {
-			o.err = fmt.Errorf("%w: %w", o.err, ErrUnknownOutcome)
-		}
-		return o.result, o.err
-	case <-ctx.Done():
-		return nil, fmt.Errorf("%w: %w", ctx.Err(), ErrUnknownOutcome)
-	}
-}
-
-func asJSON(value any) (any, error) {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", err, ErrUnknownOutcome)
-	}
-	doc, err := jsondoc.Parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", err, ErrUnknownOutcome)
-	}
-	return doc.Root.Value(), nil
-}
-
-// ToolReport is the outcome of Agent.CallTool.
-type ToolReport struct {
-	OK     bool   `json:"ok"`
-	Result any    `json:"result,omitempty"`
-	Error  string `json:"error,omitempty"`
-	// State is what a new call's state would be afterwards.
-	State map[string]any `json:"state"`
-}
-
-// CallTool runs one tool through its binding, outside any call and so past every gate, to try it.
-// seed overlays the state's defaults. An error means that nothing ran.
-func (a *Agent) CallTool(ctx context.Context, name string, args, seed map[string]any) (*ToolReport, error) {
-	t := a.tools[name]
-	if t == nil || t.source == nil {
-		return nil, fmt.Errorf("there is no tool '%s'; there are: %s", name, strings.Join(names(a.sorted), ", "))
-	}
-	program := a.program
-	if t.skill != "" {
-		program, _ = engine.Compile(a.skills.Skill(t.skill).Agent())
-	}
-	machine := program.New(seed)
-	machine.Start()
-	if err := a.vet(t, ToolCall{Name: name, Args: args}, machine.State); err != nil {
-		return nil, err
-	}
-	result, err := a.execute(ctx, t, a.callMemory(nil), args, machine.State())
-	if err != nil {
-		return &ToolReport{Error: err.Error(), State: machine.State()}, nil
-	}
-	machine.Set(program.Writes(t.source.Name, result))
-	return &ToolReport{OK: true, Result: result, State: machine.State()}, nil
-}
-
-func names(tools []*tool) []string {
-	list := make([]string, len(tools))
-	for i, t := range tools {
-		list[i] = t.Name
-	}
-	return list
+	return contain(ctx, func() (any, error) { return function(ctx, call) })
 }

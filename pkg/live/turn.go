@@ -9,8 +9,10 @@ import (
 	"github.com/adk/adk/pkg/task"
 )
 
-// maxTranscript is how many closed turns are kept.
-const maxTranscript = 50
+const (
+	maxTranscript = 50 // closed turns that are kept
+	maxNotes      = 32 // in one turn
+)
 
 // turn is what the caller said, and all that the model then said and did.
 type turn struct {
@@ -32,6 +34,20 @@ func (t *turn) unheard() string {
 	text := strings.TrimSpace(t.User[t.userHeard:])
 	t.userHeard = len(t.User)
 	return text
+}
+
+func (t *turn) addNote(note string) {
+	t.Notes = append(t.Notes[max(0, len(t.Notes)+1-maxNotes):], note)
+}
+
+func (t *turn) retell() (contents []gemini.Content) {
+	if t.User != "" {
+		contents = append(contents, gemini.UserTurn(t.User))
+	}
+	if said := strings.TrimSpace(strings.Join(t.Notes, "\n") + "\n" + t.Agent); said != "" {
+		contents = append(contents, gemini.ModelTurn(said))
+	}
+	return contents
 }
 
 func joinWords(before, after string) string {

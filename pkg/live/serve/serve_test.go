@@ -44,7 +44,7 @@ func TestRivalConnectionsBookOnceAndLeaveNothingRunning(t *testing.T) {
 	const calls, rivals = 8, 4
 	program := check.Text([]byte(`{"tools":[{"name":"book"}],"flow":{"steps":[{"id":"a","done":{"called_ok":"book"}}],"constraints":[{"once":"book"}]}}`)).Program
 	var bookings, versions atomic.Int32
-	tools := map[string]live.ToolFunc{"book": func(context.Context, map[string]any, map[string]any) (any, error) { return bookings.Add(1), nil }}
+	tools := map[string]live.ToolFunc{"book": func(context.Context, live.Invocation) (any, error) { return bookings.Add(1), nil }}
 	server, err := serve.New(t.Context(), serve.Options{AppToken: "app", Agents: map[string]serve.Source{"desk": {
 		Version: func(context.Context) (string, error) { return fmt.Sprint(versions.Add(1) / 3), nil },
 		Open: func(ctx context.Context, _ string) (*live.Agent, error) {

@@ -1,0 +1,57 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/adk/adk/pkg/engine"
+)
+
+// ToolReport is the outcome of Agent.CallTool.
+type ToolReport struct {
+	OK     bool   `json:"ok"`
+	Result any    `json:"result,omitempty"`
+	Error  string `json:"error,omitempty"`
+	// State is what a new call's state would be afterwards.
+	State map[string]any `json:"state"`
+}
+
+// CallTool runs one tool through its binding, outside any call and so past every gate, to try it.
+// Its State overlays the spec's defaults. An error means that nothing ran.
+func (a *Agent) CallTool(ctx context.Context, call Invocation) (*ToolReport, error) {
+	t := a.tools[call.Name]
+	if t == nil || t.source == nil {
+		return nil, fmt.Errorf("there is no tool '%s'; there are: %s", call.Name, strings.Join(names(a.sorted), ", "))
+	}
+	program := a.program
+	if t.skill != "" {
+		program, _ = engine.Compile(a.skills.Skill(t.skill).Agent())
+	}
+	var err error
+	if call.Args, err = asObject(call.Args); err != nil {
+		return nil, err
+	}
+	if call.State, err = asObject(call.State); err != nil {
+		return nil, err
+	}
+	machine := program.New(call.State)
+	machine.Start()
+	if err := a.vet(ctx, t, call.ToolCall, machine.State); err != nil {
+		return nil, err
+	}
+	result, err := a.execute(ctx, t, a.callMemory(nil), Invocation{call.ToolCall, machine.State()})
+	if err != nil {
+		return &ToolReport{Error: err.Error(), State: machine.State()}, nil
+	}
+	machine.Set(program.Writes(t.source.Name, result))
+	return &ToolReport{OK: true, Result: result, State: machine.State()}, nil
+}
+
+func names(tools []*tool) []string {
+	list := make([]string, len(tools))
+	for i, t := range tools {
+		list[i] = t.Name
+	}
+	return list
+}
