@@ -89,12 +89,6 @@ type specFile string
 func (f specFile) Path() string { return string(f) }
 
 func (f specFile) Open() (text string, save func(string) error, err error) {
-	file, err := filter.OpenOptional(string(f))
-	if err != nil {
-		return "", nil, err
-	}
-	if file.Input != nil {
-		text = file.Doc.Text
-	}
-	return text, func(text string) error { return filter.Save(file.Change(text)) }, nil
+	file, text, err := filter.OpenDraft(string(f))
+	return text, func(text string) error { return filter.Save(file.Change(text)) }, err
 }
