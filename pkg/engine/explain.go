@@ -70,34 +70,6 @@ func (m *Machine) shutGuard(step *flow.Step) *flow.Guard {
 	return shut
 }
 
-// Obstacles are the guards of the driving layer that stand in the way now.
-type Obstacles struct {
-	// Tools has the gate of each tool that one blocks.
-	Tools map[string]Truth `json:"tools"`
-	// Steps has the guard of each step that waits for nothing else to open.
-	Steps map[string]Truth `json:"steps"`
-}
-
-// Obstacles shows the guards that Status does not, which are those of tools and of steps to come.
-func (m *Machine) Obstacles() Obstacles {
-	driving, active := m.stack.Driving(), m.stack.Active(&m.state)
-	found := Obstacles{Tools: map[string]Truth{}, Steps: map[string]Truth{}}
-	for _, tool := range m.universe() {
-		if verdict := m.judge(tool, active, false); verdict.Cause == flow.GateShut {
-			found.Tools[tool] = m.truth(verdict.Gate, verdict.Marking)
-		}
-	}
-	for i := range driving.Flow.Steps {
-		if m.stack.EndedBy != nil || driving.Done[i] || driving.IsActive(i, &m.state) || m.unfinishedSource(i) != flow.NoStep {
-			continue
-		}
-		if step := &driving.Flow.Steps[i]; m.shutGuard(step) != nil {
-			found.Steps[step.ID] = m.truth(m.shutGuard(step), &driving.Marking)
-		}
-	}
-	return found
-}
-
 func (m *Machine) explainElsewhere(id string) string {
 	for _, layer := range m.program.plan.Layers {
 		switch main := &m.stack.Open[0].Marking; {

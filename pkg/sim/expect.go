@@ -37,7 +37,7 @@ func (r *rig) finish() outcome {
 func (r *rig) describe(snapshot *Snapshot) {
 	status := r.machine.Status()
 	snapshot.Status, snapshot.State = &status, r.machine.State()
-	snapshot.Obstacles = new(r.machine.Obstacles())
+	snapshot.Guards = new(r.machine.Guards())
 }
 
 func (r *rig) expectDone(ids []string) {

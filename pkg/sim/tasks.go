@@ -187,6 +187,9 @@ func (p *taskPlayer) describe(snapshot *Snapshot) {
 		snapshot.Event = "initial" // "start" is a command here
 	}
 	snapshot.TaskStatus = &TaskStatus{Overview: p.runtime.Overview(), ServiceEffects: p.services}
+	if machine := p.runtime.Machine(p.runtime.Foreground()); machine != nil {
+		snapshot.Guards = new(machine.Guards())
+	}
 	for _, id := range slices.Sorted(maps.Keys(p.jobs)) {
 		snapshot.DeferredServices = append(snapshot.DeferredServices, p.jobs[id].Owner)
 	}

@@ -19,8 +19,8 @@ type Snapshot struct {
 	// Status and State are those of a test or a scenario.
 	*engine.Status
 	State map[string]any `json:"state,omitzero"`
-	// Obstacles comes with Status. It is for a viewer that draws guards, and is not printed.
-	Obstacles *engine.Obstacles `json:"-"`
+	// Guards go with Status, or with the task in the foreground. They are for a viewer, and are not printed.
+	Guards *engine.Guards `json:"-"`
 	// TaskStatus is that of a task scenario.
 	*TaskStatus
 }

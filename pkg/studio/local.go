@@ -2,9 +2,8 @@ package studio
 
 import (
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
+
+	"github.com/adk/adk/internal/loopback"
 )
 
 // The editors set styles from script. Nothing else may come from anywhere but this server.
@@ -18,7 +17,7 @@ func localOnly(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		switch origin := r.Header.Get("Origin"); {
-		case !isLoopback(r.Host):
+		case !loopback.IsHost(r.Host):
 			refuse(w, failure(http.StatusForbidden, "the Studio answers only at localhost or a loopback address"))
 		case origin != "" && origin != "http://"+r.Host:
 			refuse(w, failure(http.StatusForbidden, "the Studio answers only its own pages"))
@@ -26,10 +25,4 @@ func localOnly(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-func isLoopback(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	address, err := netip.ParseAddr(name)
-	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
 }

@@ -36,7 +36,7 @@ type traced struct {
 
 type snapshot struct {
 	sim.Snapshot
-	Obstacles *engine.Obstacles `json:"obstacles,omitempty"`
+	Guards *engine.Guards `json:"guards,omitempty"`
 }
 
 // trace plays the request's script or, without one, one of the spec's own.
@@ -51,7 +51,7 @@ func trace(r *request) (any, error) {
 		return nil, err
 	}
 	found := traced{Skill: chosen.Skill, Snapshots: []snapshot{}}
-	found.Result = suite.Trace(chosen, func(now sim.Snapshot) { found.Snapshots = append(found.Snapshots, snapshot{now, now.Obstacles}) })
+	found.Result = suite.Trace(chosen, func(now sim.Snapshot) { found.Snapshots = append(found.Snapshots, snapshot{now, now.Guards}) })
 	return found, nil
 }
 

@@ -88,6 +88,31 @@ func TestACallIsSandboxed(t *testing.T) {
 	expect(t, c.call("look", nil), "/result", `{"mock": true}`)
 }
 
+func TestOnlyItsOwnPagesMayCall(t *testing.T) {
+	server := httptest.NewServer(studio.Handler(studio.Options{Getenv: noKey}))
+	defer server.Close()
+	for _, options := range []websocket.DialOptions{
+		{HTTPHeader: http.Header{"Origin": {"https://studio.example"}}},
+		{Host: "studio.example", HTTPHeader: http.Header{"Origin": {"http://studio.example"}}},
+	} {
+		if _, response, _ := websocket.Dial(t.Context(), server.URL+"/api/flows/run", &options); response == nil || response.StatusCode != http.StatusForbidden {
+			t.Errorf("%+v: %+v", options, response)
+		}
+	}
+}
+
+func TestAMessagePastTheLimitEndsTheCall(t *testing.T) {
+	c := dial(t, noKey, bikeShop())
+	c.await("ready", "")
+	err := wsjson.Write(c.ctx, c.conn, object{"text": strings.Repeat(" ", 8<<20)})
+	for err == nil {
+		_, _, err = c.conn.Read(c.ctx)
+	}
+	if c.ctx.Err() != nil {
+		t.Error("the call went on")
+	}
+}
+
 func TestASpecWithErrorsStartsNoCall(t *testing.T) {
 	c := dial(t, noKey, `{"name": 1}`)
 	c.await("error", "name")

@@ -40,11 +40,14 @@ func TestOnlyItsOwnPagesAreAnswered(t *testing.T) {
 		{"localhost:25125", "http://localhost:3000", 403},
 		{"localhost:25125", "null", 403},
 	} {
-		request, response := httptest.NewRequest("GET", "/api/flows/workspace", nil), httptest.NewRecorder()
-		request.Host = c.host
-		request.Header.Set("Origin", c.origin)
-		if plain.ServeHTTP(response, request); response.Code != c.status {
-			t.Errorf("Host %s, Origin %q: status %d, want %d", c.host, c.origin, response.Code, c.status)
+		for _, route := range []string{"GET /studio", "GET /studio/assets/studio.js", "GET /api/flows/workspace", "POST /api/flows/analyze"} {
+			method, path, _ := strings.Cut(route, " ")
+			request, response := httptest.NewRequest(method, path, strings.NewReader("{}")), httptest.NewRecorder()
+			request.Host = c.host
+			request.Header.Set("Origin", c.origin)
+			if plain.ServeHTTP(response, request); response.Code != c.status {
+				t.Errorf("%s, Host %s, Origin %q: status %d, want %d", route, c.host, c.origin, response.Code, c.status)
+			}
 		}
 	}
 }
@@ -83,17 +86,39 @@ func TestReplay(t *testing.T) {
 	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "script": script}, 200), "/snapshots/3/done", `["details", "front_desk"]`)
 }
 
-func TestATraceShowsTheGuardsInTheWay(t *testing.T) {
+func TestATraceShowsGuardsShutAndOpen(t *testing.T) {
 	const text = `{"tools": [{"name": "pay"}], "flow": {
 		"steps": [{"id": "a", "terminal": true}, {"id": "b", "after": [{"step": "a", "when": {"is_true": "x"}}], "done": {"called_ok": "pay"}},
 			{"id": "c", "after": ["b"], "terminal": true}],
 		"constraints": [{"never_until": {"tool": "pay", "until": {"all": [{"done": "a"}, {"is_true": "x"}]}}}]}}`
 	script := object{"name": "s", "script": []object{{"set": object{"x": true}}}}
 	traced := post(t, plain, "trace", object{"text": text, "script": script}, 200)
-	expect(t, traced, "/snapshots/0/obstacles/steps", `{"b": {"desc": "'x' must be true", "holds": false}}`)
-	expect(t, traced, "/snapshots/0/obstacles/tools/pay/children/0/holds", "true")
-	expect(t, traced, "/snapshots/0/obstacles/tools/pay/children/1/holds", "false")
-	expect(t, traced, "/snapshots/1/obstacles", `{"tools": {}, "steps": {}}`)
+	expect(t, traced, "/snapshots/0/guards/steps", `{"b": {"desc": "'x' must be true", "holds": false}}`)
+	expect(t, traced, "/snapshots/0/guards/tools/pay/children/0/holds", "true")
+	expect(t, traced, "/snapshots/0/guards/tools/pay/children/1/holds", "false")
+	expect(t, traced, "/snapshots/1/guards/steps", `{"b": {"desc": "'x' must be true", "holds": true}}`)
+	expect(t, traced, "/snapshots/1/guards/tools/pay/holds", "true")
+}
+
+func TestATraceShowsTriggersAndJoins(t *testing.T) {
+	const text = `{"tools": [{"name": "pay"}], "conversation": {"name": "c", "stages": [
+		{"id": "a", "done": "always", "next": [{"to": "c", "when": {"is_true": "x"}}]},
+		{"id": "b", "done": "always", "next": [{"to": "c", "when": {"is_true": "y"}}]},
+		{"id": "c", "join": "any", "commit": {"tool": "pay", "when": {"is_true": "yes"}}, "done": {"called_ok": "pay"}}],
+		"overlays": [{"name": "help", "trigger": {"is_true": "lost"}, "stages": [{"id": "h", "allow": ["pay"], "done": {"is_true": "found"}}]}]}}`
+	script := object{"name": "s", "script": []object{{"set": object{"y": true}}, {"set": object{"lost": true}}, {"user": "Help."}}}
+	traced := post(t, plain, "trace", object{"text": text, "script": script}, 200)
+	expect(t, traced, "/snapshots/1/guards/digressions", `{"help": {"desc": "'lost' must be true", "holds": false}}`)
+	expect(t, traced, "/snapshots/1/guards/steps/c", `{"desc": "any of", "holds": true, "children": [
+		{"desc": "'x' must be true", "holds": false}, {"desc": "'y' must be true", "holds": true}]}`)
+	expect(t, traced, "/snapshots/3/guards", `{"tools": {"pay": {"desc": "'yes' must be true", "holds": false}}, "steps": {}, "digressions": {}}`)
+}
+
+func TestATaskShowsItsGuards(t *testing.T) {
+	const text = `{"skills": [{"name": "help", "version": "1", "description": "Helps.", "state": {"x": {"type": "boolean"}},
+		"flow": {"steps": [{"id": "a", "gate": {"is_true": "x"}, "terminal": true}]}}]}`
+	script := object{"name": "s", "steps": []object{{"event": "command", "command": object{"action": "start", "skill": "help", "input": object{}}}}}
+	expect(t, post(t, plain, "trace", object{"text": text, "script": script}, 200), "/snapshots/1/guards/steps/a/holds", "false")
 }
 
 type memoryFile struct{ text string }

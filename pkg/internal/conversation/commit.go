@@ -104,6 +104,21 @@ func (k *Stack) admitCommit(q flow.Question) flow.Verdict {
 	return flow.Verdict{}
 }
 
+// EachGate visits the gates that Admit would put to a tool, each with the marking that it reads.
+func (k *Stack) EachGate(tool flow.Tool, visit func(*flow.Guard, *flow.Marking)) {
+	layers := k.gatekeepers(k.Driving().Layer, tool)
+	if !slices.Contains(layers, k.Driving().Layer) {
+		layers = append([]*Compiled{k.Driving().Layer}, layers...)
+	}
+	for _, layer := range layers {
+		if rule := layer.Graph.Rules[tool]; rule != nil {
+			for _, gate := range rule.Gates {
+				visit(gate, k.markingOf(layer))
+			}
+		}
+	}
+}
+
 // gatekeepers returns the layers whose gates bind tool while layer drives.
 func (k *Stack) gatekeepers(layer *Compiled, tool flow.Tool) []*Compiled {
 	committers := k.Plan.Committed[tool]

@@ -150,10 +150,10 @@ export interface Overview {
 /** Where a script or a call stands: it has a Status or, with skills, an Overview. */
 export type Standing = Partial<Status & Overview>;
 
-export type Obstacles = Record<"tools" | "steps", Record<string, Truth>>;
+export type Guards = Record<"tools" | "steps" | "digressions", Record<string, Truth>>;
 
 export interface Snapshot extends Standing {
-  obstacles?: Obstacles;
+  guards?: Guards;
   index: number;
   event: string;
   failures?: string[];

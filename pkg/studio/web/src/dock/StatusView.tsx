@@ -1,6 +1,6 @@
-import { Check, Lock, X } from "lucide-react";
+import { Check, Lock, LockOpen, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Obstacles, Status, Truth } from "../api/types";
+import type { Guards, Status, Truth } from "../api/types";
 
 /** Which layer drives, and whether the conversation has met its goal or was ended, which are not the same. */
 export function Outcome({ status }: { status: Status }): ReactElement {
@@ -17,26 +17,42 @@ export function Outcome({ status }: { status: Status }): ReactElement {
 
 interface Props {
   status: Status;
-  obstacles?: Obstacles;
+  guards?: Guards;
 }
 
-export function Stages({ status, obstacles }: Props): ReactElement {
-  const shut = Object.entries(obstacles?.steps ?? {});
+export function Stages({ status, guards }: Props): ReactElement {
+  const entries = new Map(Object.entries(guards?.steps ?? {}));
+  const shut = [...entries].filter(([id]) => !status.active.includes(id));
   const progress = new Map(Object.entries(status.active_progress ?? {}));
   return (
     <section aria-label="Stages">
       <h4>Active</h4>
       {status.active.length === 0 && <p className="muted">Nothing is active.</p>}
-      {status.active.map((id) => <div key={id}><span className="chip active">{id}</span><Guard truth={progress.get(id)} /></div>)}
+      {status.active.map((id) => (
+        <div key={id}><span className="chip active">{id}</span><Guard title="open" truth={entries.get(id)} /><Guard title="done" truth={progress.get(id)} /></div>
+      ))}
       {shut.length > 0 && <h4>Not open</h4>}
-      {shut.map(([id, truth]) => <div key={id}><span className="chip">{id}</span><Guard truth={truth} /></div>)}
+      {shut.map(([id, truth]) => <div key={id}><span className="chip">{id}</span><Guard title="open" truth={truth} /></div>)}
       {status.done.length > 0 && <h4>Done</h4>}
       {status.done.map((id) => <span key={id} className="chip done">{id}</span>)}
     </section>
   );
 }
 
-const Guard = ({ truth }: { truth?: Truth }): ReactElement | undefined => truth && <ul className="truth"><TruthTree truth={truth} /></ul>;
+export function Triggers({ guards }: Pick<Props, "guards">): ReactElement | null {
+  const triggers = Object.entries(guards?.digressions ?? {});
+  if (triggers.length === 0) return null;
+  return (
+    <section aria-label="Triggers">
+      <h4>Digressions not open</h4>
+      {triggers.map(([name, truth]) => <div key={name}><span className="chip">{name}</span><Guard truth={truth} /></div>)}
+    </section>
+  );
+}
+
+function Guard({ title, truth }: { title?: string; truth?: Truth }): ReactElement | undefined {
+  return truth && <div className="guard">{title && <span>{title}</span>}<ul className="truth"><TruthTree truth={truth} /></ul></div>;
+}
 
 function TruthTree({ truth: { desc, holds, children } }: { truth: Truth }): ReactElement {
   return (
@@ -47,14 +63,19 @@ function TruthTree({ truth: { desc, holds, children } }: { truth: Truth }): Reac
   );
 }
 
-export function Tools({ status, obstacles }: Props): ReactElement {
-  const gates = new Map(Object.entries(obstacles?.tools ?? {}));
+export function Tools({ status, guards }: Props): ReactElement {
+  const gates = new Map(Object.entries(guards?.tools ?? {}));
   const blocked = Object.entries(status.blocked_tools);
   return (
     <section aria-label="Tools">
       <h4>Tools</h4>
       {status.allowed_tools.length + blocked.length === 0 && <p className="muted">None is named here.</p>}
-      {status.allowed_tools.map((tool) => <div key={tool} className="fact"><Check className="good" aria-label="admitted" /><code>{tool}</code></div>)}
+      {status.allowed_tools.map((tool) => (
+        <div key={tool} className="fact">
+          <LockOpen className="good" aria-label="admitted" />
+          <div><code>{tool}</code><Guard truth={gates.get(tool)} /></div>
+        </div>
+      ))}
       {blocked.map(([tool, reason]) => (
         <div key={tool} className="fact">
           <Lock className="error" aria-label="blocked" />

@@ -8,7 +8,7 @@ import { showTab } from "../shell/view";
 import { IconButton } from "../ui/Buttons";
 import { Empty, Pending } from "../ui/Empty";
 import { stepThrough, useReplay } from "./replay";
-import { Outcome, Stages, StatusPill, Tools } from "./StatusView";
+import { Outcome, Stages, StatusPill, Tools, Triggers } from "./StatusView";
 
 const goTo = (at: number): void => useReplay.setState({ at });
 
@@ -41,7 +41,7 @@ export function StepThrough(): ReactElement {
         <Events snapshots={trace.snapshots} at={at} />
         <div className="standing">
           {snapshot.failures?.map((failure, index) => <p key={index} className="fault error">{failure}</p>)}
-          {status && <><Stages status={status} obstacles={snapshot.obstacles} /><Tools status={status} obstacles={snapshot.obstacles} /></>}
+          {status && <><Stages status={status} guards={snapshot.guards} /><div><Tools status={status} guards={snapshot.guards} /><Triggers guards={snapshot.guards} /></div></>}
           <Facts snapshot={snapshot} />
         </div>
       </div>
