@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/internal/objects"
 )
 
@@ -114,7 +115,7 @@ func (s *Store) record(ctx context.Context, old history, move Move) (history, er
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
-	text = append(text, encode(move, "")...)
+	text = append(append(text, encode(move, "")...), '\n')
 	info, err := s.write(ctx, logKey(move.Name, move.Label), text, old.revision)
 	return history{text, info.Revision}, err
 }
@@ -142,12 +143,8 @@ func parseMove(name, label string, line []byte) (Move, bool) {
 	return move, true
 }
 
-// encode writes a record of strings, which cannot fail, and a newline.
+// encode writes a record of strings, which cannot fail.
 func encode[Record Move | Version](record Record, indent string) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(record)
-	return text.Bytes()
+	text, _ := plainjson.MarshalIndent(record, indent)
+	return text
 }

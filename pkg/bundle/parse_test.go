@@ -57,7 +57,7 @@ func FuzzHistory(f *testing.F) {
 		moves, _ := parseHistory("a", "prod", text)
 		var clean []byte
 		for _, move := range moves {
-			clean = append(clean, encode(move, "")...)
+			clean = append(append(clean, encode(move, "")...), '\n')
 		}
 		if again, err := parseHistory("a", "prod", clean); err != nil || !slices.Equal(again, moves) {
 			t.Errorf("%v reads back as %v, %v", moves, again, err)

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -122,7 +121,7 @@ func (s *Store) store(ctx context.Context, doc *jsondoc.Document, options PushOp
 	if err != nil {
 		return nil, err
 	}
-	meta := bytes.TrimSuffix(encode(version, "  "), []byte("\n"))
+	meta := encode(version, "  ")
 	pushed.Created, err = s.ensure(ctx, pushed, metaKey(name, id), meta, func(stored []byte) (bool, error) {
 		existing, err := parseMeta(name, id, stored)
 		if err != nil || existing.Digest != digest {

@@ -124,7 +124,7 @@ func (s *scope) typeOf(slot string) string {
 	case guard != nil && guard.Kind == "is_true", strings.HasSuffix(slot, "_confirmed"):
 		return "boolean"
 	case guard != nil && guard.Eq.Value != nil:
-		return spec.TypeOf(guard.Eq.Value)
+		return state.TypeOf(guard.Eq.Value)
 	}
 	return "string"
 }

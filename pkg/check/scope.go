@@ -6,6 +6,7 @@ import (
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -81,7 +82,7 @@ func (c *checker) newScope(root, agent *spec.Agent, skill *spec.Skill) *scope {
 		s.declared[agent.Tools[i].Name] = true
 	}
 	if agent.Memory != nil {
-		s.declared[spec.RecallTool], s.declared[spec.ManageTool] = true, true
+		s.declared[toolset.Recall], s.declared[toolset.Manage] = true, true
 	}
 	s.flows = usedFlows(agent)
 	for _, part := range []any{s.flows, agent.Conversation, agent.Phases, agent.Settings} {

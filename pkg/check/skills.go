@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -103,7 +104,7 @@ func (s *scope) skillTool(tool *spec.SkillTool) {
 	if tool.Scheduling != "" {
 		s.notInSkills(tool.Origin, "scheduling", true)
 	}
-	if s.Memory != nil && isMemoryTool(tool.Name) {
+	if s.Memory != nil && toolset.IsMemory(tool.Name) {
 		s.fail(tool.At("name"), ruleDuplicateTool, "memory already adds the tool '%s'", tool.Name)
 	}
 	if tool.Effect.Kind == "commit" {
@@ -155,7 +156,7 @@ func (s *scope) contracts() {
 func typeFix(field spec.StateField, elsewhere string) func() advice {
 	name := elsewhere
 	if name == "" {
-		name = spec.TypeOf(field.Default)
+		name = state.TypeOf(field.Default)
 	}
 	if field.Type != "" || name == "" {
 		return nil
@@ -224,7 +225,7 @@ func (s *scope) skillConversation() {
 			s.fail(policy.At("kind"), ruleNotInSkills, "a 'redact' policy is not available inside a skill")
 		}
 		_, isRead := slices.BinarySearch(reads, policy.Tool)
-		if policy.Kind == "commit" && (isRead || policy.Tool == spec.RecallTool || len(s.Tools) == 0 && !s.declared[policy.Tool]) {
+		if policy.Kind == "commit" && (isRead || policy.Tool == toolset.Recall || len(s.Tools) == 0 && !s.declared[policy.Tool]) {
 			s.fail(policy.At("tool"), rulePolicyWithoutCommit, "a commit policy needs a tool whose effect is commit, and '%s' is none", policy.Tool)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -20,7 +21,7 @@ func (s *scope) defaults() {
 		for _, key := range sortedKeys(table) {
 			field := table[key]
 			kind := jsondoc.KindOf(field.Default)
-			if field.Default == nil || field.Accepts(field.Default) {
+			if field.Default == nil || state.Fits(field.Default, field) {
 				continue
 			}
 			fault := field.At("default").Fault(ruleDefaultType, "'%s' has the type %s, but its default is %s", key, field.Type, kind)
@@ -34,7 +35,7 @@ func (s *scope) defaults() {
 func (s *scope) unquote(key string, field spec.StateField) *Fix {
 	text, _ := field.Default.(string)
 	doc, err := jsondoc.Parse([]byte(text))
-	if err != nil || !field.Accepts(doc.Root.Value()) {
+	if err != nil || !state.Fits(doc.Root.Value(), field) {
 		return nil
 	}
 	isRead := slices.ContainsFunc(s.reads, func(r read) bool { return r.key == key })
@@ -93,7 +94,7 @@ func (s *scope) memory() {
 }
 
 func (s *scope) enableMemory() *Fix {
-	if s.misspelt["memory"] || len(s.Skills) > 0 || s.declared[spec.RecallTool] || s.declared[spec.ManageTool] {
+	if s.misspelt["memory"] || len(s.Skills) > 0 || s.declared[toolset.Recall] || s.declared[toolset.Manage] {
 		return nil
 	}
 	return newFix(false, "turn memory on", s.atRoot(jsondoc.Add(s.Pointer()+"/memory", map[string]any{}))...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/schema"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -27,7 +28,7 @@ func isToolName(name string) bool {
 
 // isSkillName is the narrower rule for skills and their tools, which are joined as SKILL__TOOL.
 func isSkillName(name string) bool {
-	return name != "" && isLetter(rune(name[0])) && !strings.Contains(name, "__") &&
+	return name != "" && isLetter(rune(name[0])) && !strings.Contains(name, toolset.Separator) &&
 		!strings.ContainsFunc(name, func(r rune) bool { return !isWordCharacter(r) })
 }
 
@@ -78,7 +79,7 @@ func (s *scope) toolName(tool *spec.Tool) {
 	case s.skill != nil && !isSkillName(tool.Name):
 		s.report(at.Fault(ruleInvalidToolName, "'%s' cannot name a skill's tool; %s", tool.Name, skillNameForm), fix)
 	case s.skill != nil:
-		if joined := s.skill.Name + "__" + tool.Name; len(joined) > portableName {
+		if joined := toolset.Qualified(s.skill.Name, tool.Name); len(joined) > portableName {
 			s.fail(at, ruleInvalidToolName, "the model knows this tool as '%.200s', which is longer than %d characters", joined, portableName)
 		}
 	case !isToolName(tool.Name):

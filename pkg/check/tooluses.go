@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -67,13 +68,11 @@ func (s *scope) adviseOnTool(fault spec.Fault, name string) advice {
 		return advice{meant, rename(fault, name, meant[0], awaited || doubtful(name, meant[0]))}
 	case !searched, s.misspelt["tools"], s.misspelt["mcp"], !s.spend(len(s.doc.Text)):
 		return advice{meant: meant}
-	case isMemoryTool(name):
+	case toolset.IsMemory(name):
 		return advice{meant, s.enableMemory()}
 	}
 	return advice{meant, s.declareTools(name)}
 }
-
-func isMemoryTool(name string) bool { return name == spec.RecallTool || name == spec.ManageTool }
 
 // declareTools adds a stub for name. A spec's first tool turns on the checking of all
 // names, so then every other one is declared with it.
@@ -83,7 +82,7 @@ func (s *scope) declareTools(name string) *Fix {
 		names = s.undeclaredTools()
 	}
 	const stubCost = 5000 // each diagnostic prints them all
-	if !s.spend(stubCost*len(names)) || slices.ContainsFunc(names, func(name string) bool { return !s.acceptsName(name) || isMemoryTool(name) }) {
+	if !s.spend(stubCost*len(names)) || slices.ContainsFunc(names, func(name string) bool { return !s.acceptsName(name) || toolset.IsMemory(name) }) {
 		return nil
 	}
 	stubs := make([]any, len(names))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -119,6 +120,6 @@ func (m *Machine) phasePermits(tool string) bool {
 	}
 	tools := m.program.phases[m.phase].tools
 	_, listed := slices.BinarySearch(tools, tool)
-	ambient := m.program.agent.Memory != nil && (tool == spec.RecallTool || tool == spec.ManageTool)
+	ambient := m.program.agent.Memory != nil && toolset.IsMemory(tool)
 	return listed || ambient || len(tools) == 0
 }

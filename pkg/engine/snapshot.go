@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/internal/state"
@@ -104,9 +104,7 @@ var errOtherSpec = errors.New("the snapshot was made with another spec")
 // withheld value is refused until that value is back.
 func (p *Program) Restore(text []byte) (*Machine, error) {
 	var saved snapshot
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(&saved); err != nil {
+	if err := plainjson.Unmarshal(text, &saved); err != nil {
 		return nil, fmt.Errorf("reading a snapshot: %w", err)
 	}
 	if saved.Format != snapshotFormat {

@@ -1,12 +1,12 @@
 package gen
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -70,15 +70,12 @@ func sameJSON(a, b string) bool {
 }
 
 func (e *existing) newLock(next lock) (File, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(next); err != nil {
+	text, err := plainjson.MarshalIndent(next, "  ")
+	if err != nil {
 		return File{}, err
 	}
 	old, found, err := e.read(lockFile)
-	return File{Path: lockFile, Contents: text.String()}.against(old, found), err
+	return File{Path: lockFile, Contents: string(text) + "\n"}.against(old, found), err
 }
 
 var paragraphStart = regexp.MustCompile(`\n\r?\n\S`)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -116,7 +117,7 @@ func (s *staging) startFor(step *spec.Step) string {
 func (s *staging) restrict(step *spec.Step, stage *spec.Stage) {
 	if len(step.Allow) > 0 && s.affords(1, s.flow.Ambient) {
 		for _, tool := range s.flow.Ambient {
-			if s.agent.Memory == nil || tool != spec.RecallTool && tool != spec.ManageTool {
+			if s.agent.Memory == nil || !toolset.IsMemory(tool) {
 				stage.Allow = append(stage.Allow, tool)
 			}
 		}

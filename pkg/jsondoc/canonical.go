@@ -3,6 +3,8 @@ package jsondoc
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/adk/adk/internal/plainjson"
 )
 
 // Canonical prints a value so that layout, key order, escapes and the spelling
@@ -34,5 +36,5 @@ func canonicalNumber(n json.Number) json.Number {
 	if err != nil { // too large for a float
 		return json.Number(normalNumber(n))
 	}
-	return Float(f)
+	return plainjson.Float(f)
 }

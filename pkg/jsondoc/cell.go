@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/adk/adk/internal/plainjson"
 )
 
 // A cell is a value under edit. It is only a reference to parsed text until an
@@ -36,7 +38,7 @@ type entry struct {
 }
 
 func newCell(value any) (*cell, error) {
-	text, err := marshal(value)
+	text, err := plainjson.Marshal(value)
 	if err != nil {
 		return nil, fmt.Errorf("the value is not JSON: %w", err)
 	}

@@ -1,8 +1,7 @@
 package jsondoc
 
 import (
-	"bytes"
-	"encoding/json"
+	"github.com/adk/adk/internal/plainjson"
 )
 
 // Op is one operation of a JSON Patch (RFC 6902). A []Op marshals as a patch.
@@ -55,14 +54,5 @@ func (o Op) MarshalJSON() ([]byte, error) {
 	if o.hasValue() {
 		wire.Value = &o.Value
 	}
-	return marshal(wire)
-}
-
-// marshal is json.Marshal without the escaping of <, > and &.
-func marshal(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+	return plainjson.Marshal(wire)
 }

@@ -3,7 +3,6 @@ package jsondoc
 import (
 	"encoding/json"
 	"maps"
-	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -108,17 +107,4 @@ func appendCompact(text []byte, value any) []byte {
 		return append(text, '}')
 	}
 	return append(text, "null"...)
-}
-
-// Float spells a finite float in its shortest form that still reads as a float:
-// 700.0, 0.25, 1e+16, 1.5e-7.
-func Float(f float64) json.Number {
-	if size := math.Abs(f); size != 0 && (size < 1e-5 || size >= 1e16) {
-		return json.Number(strings.Replace(strconv.FormatFloat(f, 'e', -1, 64), "e-0", "e-", 1))
-	}
-	text := strconv.FormatFloat(f, 'f', -1, 64)
-	if !strings.Contains(text, ".") {
-		text += ".0"
-	}
-	return json.Number(text)
 }

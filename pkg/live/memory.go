@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
 
 func memoryTool(memory Memory, name string) ToolFunc {
 	return func(ctx context.Context, call Invocation) (any, error) {
-		if name == spec.RecallTool {
+		if name == toolset.Recall {
 			return memory.Recall(ctx, call.Args)
 		}
 		return memory.Manage(ctx, call.Args)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/live/internal/gemini"
 	"github.com/adk/adk/pkg/spec"
@@ -42,7 +43,7 @@ func (a *Agent) skillTools() []*tool {
 		for i := range skill.Tools {
 			tools = append(tools, newSkillTool(skill, &skill.Tools[i]))
 		}
-		for _, source := range skill.Memory.Tools() {
+		for _, source := range toolset.OfMemory(skill.Memory) {
 			added := newSkillTool(skill, &source)
 			added.memory = true
 			tools = append(tools, added)

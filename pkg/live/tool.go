@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/schema"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/live/internal/binding"
 	"github.com/adk/adk/pkg/live/internal/gemini"
 	"github.com/adk/adk/pkg/spec"
@@ -40,7 +41,7 @@ func (a *Agent) collectTools() error {
 			tools = append(tools, a.rootTool(&sources[i]))
 		}
 	}
-	for _, source := range a.spec.Memory.Tools() {
+	for _, source := range toolset.OfMemory(a.spec.Memory) {
 		added := a.rootTool(&source.Tool)
 		added.memory = true
 		tools = append(tools, added)

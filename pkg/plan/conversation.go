@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -89,7 +90,7 @@ func (p *planner) undeclaredTools(except string) (tools []spec.Tool) {
 		return nil
 	}
 	remembers := p.agent.Memory != nil
-	known := map[string]bool{except: true, spec.RecallTool: remembers, spec.ManageTool: remembers}
+	known := map[string]bool{except: true, toolset.Recall: remembers, toolset.Manage: remembers}
 	spec.Refs(p.agent, func(ref spec.Ref) {
 		if ref.Kind == "tool" && !known[ref.Name] {
 			known[ref.Name] = true

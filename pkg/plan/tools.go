@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -19,7 +20,7 @@ func (p *planner) eachTool(visit func(name string, tool *spec.Tool, commits bool
 	for _, skill := range p.agent.Skills {
 		for i := range skill.Tools {
 			tool := &skill.Tools[i]
-			visit(skill.Name+"__"+tool.Name, &tool.Tool, tool.Effect.Kind == "commit")
+			visit(toolset.Qualified(skill.Name, tool.Name), &tool.Tool, tool.Effect.Kind == "commit")
 		}
 	}
 }

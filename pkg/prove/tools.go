@@ -5,6 +5,7 @@ import (
 
 	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -38,7 +39,7 @@ func (m *model) toolNames() []string {
 		names = append(names, m.agent.Tools[i].Name)
 	}
 	if m.agent.Memory != nil {
-		names = append(names, spec.RecallTool, spec.ManageTool)
+		names = append(names, toolset.Recall, toolset.Manage)
 	}
 	if len(m.agent.Tools) == 0 || len(m.agent.MCP) > 0 {
 		names = append(names, m.plan.Symbols.ToolNames...)
@@ -105,7 +106,7 @@ func (m *model) newTool(name string) *tool {
 		return t
 	}
 	t.Origin, t.outcomes[0] = declared.Origin, declared.SetState
-	t.background = declared.Background || declared.Scheduling != ""
+	t.background = toolset.InBackground(declared)
 	key := declared.SaveResponseAs
 	if m.uses.keys[key] == nil {
 		return t

@@ -17,7 +17,7 @@ var scenarioForm = form{
 	start:    startScenario,
 }
 
-// Scenario makes a case of a scenario.
+// Scenario makes a case of a scenario that was built in code, such as one from prove.Fill.
 func Scenario(scenario *spec.Scenario) Case {
 	return Case{Kind: KindScenario, Name: scenario.Name, Skill: scenario.Skill, origin: scenario.Origin, events: eventsOf(scenario.Steps)}
 }

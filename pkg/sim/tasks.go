@@ -18,14 +18,13 @@ import (
 var taskForm = form{
 	kind:      KindTaskScenario,
 	firstOnly: true,
-	embedded:  func(agent *spec.Agent) []Case { return casesOf(agent.TaskScenarios, TaskScenario) },
-	read:      readAs(TaskScenario),
+	embedded:  func(agent *spec.Agent) []Case { return casesOf(agent.TaskScenarios, taskCase) },
+	read:      readAs(taskCase),
 	readOne:   func(node *jsondoc.Node) (event, spec.Faults) { return spec.Decode[spec.TaskStep](node) },
 	start:     startTasks,
 }
 
-// TaskScenario makes a case of a task scenario.
-func TaskScenario(scenario *spec.TaskScenario) Case {
+func taskCase(scenario *spec.TaskScenario) Case {
 	return Case{Kind: KindTaskScenario, Name: scenario.Name, origin: scenario.Origin, events: eventsOf(scenario.Steps)}
 }
 

@@ -12,21 +12,20 @@ import (
 var testForm = form{
 	kind:     KindTest,
 	embedded: embeddedTests,
-	read:     readAs(Test),
+	read:     readAs(testCase),
 	readOne:  func(node *jsondoc.Node) (event, spec.Faults) { return spec.Decode[spec.Event](node) },
 	start:    startTest,
 }
 
-// Test makes a case of a test.
-func Test(test *spec.Test) Case {
+func testCase(test *spec.Test) Case {
 	return Case{Kind: KindTest, Name: test.Name, Skill: test.Skill, origin: test.Origin, events: eventsOf(test.Script)}
 }
 
 func embeddedTests(agent *spec.Agent) []Case {
-	cases := casesOf(agent.Tests, Test)
+	cases := casesOf(agent.Tests, testCase)
 	for i := range agent.Skills {
 		skill := &agent.Skills[i]
-		for _, c := range casesOf(skill.Tests, Test) {
+		for _, c := range casesOf(skill.Tests, testCase) {
 			c.Name = skill.Name + "/" + c.Name
 			if c.Skill == "" {
 				c.Skill = skill.Name

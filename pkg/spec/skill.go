@@ -39,8 +39,8 @@ type ToolEffect struct {
 	IdempotencyArgument string `spec:"idempotency_argument" in:"commit*" doc:"The string argument that identifies the operation, so that it never runs twice."`
 }
 
-// Fields is the skill's field table: its state, overlaid by its inputs, plus the outputs with new names.
-func (s *Skill) Fields() map[string]StateField {
+// fields is the skill's field table: its state, overlaid by its inputs, plus the outputs with new names.
+func (s *Skill) fields() map[string]StateField {
 	fields := make(map[string]StateField, len(s.Outputs)+len(s.State)+len(s.Inputs))
 	maps.Copy(fields, s.Outputs)
 	maps.Copy(fields, s.State)
@@ -53,7 +53,7 @@ func (s *Skill) Fields() map[string]StateField {
 func (s *Skill) Agent() *Agent {
 	agent := &Agent{
 		Origin: s.Origin, Name: s.Name, Version: s.Version, Description: s.Description, Instruction: s.Instruction,
-		Modality: "text", State: s.Fields(), Extract: s.Extract, Computed: s.Computed, Memory: s.Memory,
+		Modality: "text", State: s.fields(), Extract: s.Extract, Computed: s.Computed, Memory: s.Memory,
 		Watch: s.Watch, Patterns: s.Patterns, Flow: s.Flow, Conversation: s.Conversation, Tests: s.Tests,
 	}
 	for i := range s.Tools {

@@ -1,11 +1,5 @@
 package spec
 
-// The tools that memory adds.
-const (
-	RecallTool = "recall_context"
-	ManageTool = "manage_memory"
-)
-
 // Tool is a function that the model may call.
 type Tool struct {
 	Origin

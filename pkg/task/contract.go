@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -23,7 +24,7 @@ func checkContract(fields map[string]spec.StateField, value any) (map[string]any
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		field := fields[name]
 		switch member, given := object[name]; {
-		case given && !field.Accepts(member):
+		case given && !state.Fits(member, field):
 			return nil, fmt.Errorf("field '%s' has the wrong type; it must be of type %s", name, field.Type)
 		case !given && field.Default == nil:
 			return nil, fmt.Errorf("required field '%s' is missing", name)

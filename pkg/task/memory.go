@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
-	"github.com/adk/adk/pkg/spec"
 )
 
 func (s *skill) isMemoryTool(name string) bool {
-	return s.Memory != nil && (name == spec.RecallTool || name == spec.ManageTool)
+	return s.Memory != nil && toolset.IsMemory(name)
 }
 
 // askMemory queues a job, if the task has memory.
@@ -52,7 +53,7 @@ func (s *skill) checkSlots(values map[string]any) error {
 		switch {
 		case !s.slotKeys[key]:
 			return fmt.Errorf("task memory has no slot '%s'", key)
-		case values[key] != nil && !field.Accepts(values[key]):
+		case values[key] != nil && !state.Fits(values[key], field):
 			return fmt.Errorf("task memory slot '%s' has the wrong type", key)
 		}
 	}
@@ -61,10 +62,10 @@ func (s *skill) checkSlots(values map[string]any) error {
 
 // fillSlots never replaces what the caller, a tool, an input or a default has put there.
 func (t *task) fillSlots(values map[string]any) []engine.Effect {
-	state, owned := t.machine.State(), map[string]any{}
+	held, owned := t.machine.State(), map[string]any{}
 	var forgotten []string
 	for key := range t.skill.slotKeys {
-		_, present := state[key]
+		_, present := held[key]
 		_, wasOwned := t.Owned[key]
 		switch {
 		case values[key] != nil && (wasOwned || !present):

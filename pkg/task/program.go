@@ -20,6 +20,7 @@ import (
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -69,7 +70,7 @@ func newSkill(source *spec.Skill, program *engine.Program) *skill {
 		Key: SkillKey{source.Name, source.Version}, Description: source.Description,
 		InputSchema: contractSchema(source.Inputs), OutputSchema: contractSchema(source.Outputs), Tools: []ToolInfo{},
 	}
-	tools := slices.Concat(source.Tools, source.Memory.Tools())
+	tools := slices.Concat(source.Tools, toolset.OfMemory(source.Memory))
 	for i := range tools {
 		tool := &tools[i]
 		s.tools[tool.Name] = tool

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/adk/adk/internal/seeded"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
 )
@@ -69,9 +70,9 @@ func (w *world) someKey(t *rapid.T) string { return fmt.Sprint("key-", w.success
 
 func (w *world) invoke(t *rapid.T) {
 	command := pay(w.someTask(t), pick(t, w.someKey(t), w.someKey(t), w.someKey(t), ""))
-	command.Tool = pick(t, "pay", "pay", "get", spec.ManageTool)
+	command.Tool = pick(t, "pay", "pay", "get", toolset.Manage)
 	command.Args.(map[string]any)["n"] = pick(t, "1", "1", "1", "2")
-	if command.Tool == spec.ManageTool {
+	if command.Tool == toolset.Manage {
 		command.IdempotencyKey = new("a")
 	}
 	w.do(t, command)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
@@ -116,7 +117,7 @@ func TestBrief(t *testing.T) {
 	c.Recalled(remember.Owner, map[string]any{"room": "hall"}, nil)
 	c.do(get("task-1"))
 	c.ToolSucceeded("operation-1", "menu")
-	c.do(spec.Command{Action: "invoke", Task: "task-1", Tool: spec.RecallTool})
+	c.do(spec.Command{Action: "invoke", Task: "task-1", Tool: toolset.Recall})
 	c.wantKinds(c.ToolSucceeded("operation-2", "facts"), "settled project")
 	brief := c.Brief()
 	if ingest.Text != "forty" || remember.Text != "Spent 40." || !slices.Equal(brief.Contexts, []string{"A large order."}) ||

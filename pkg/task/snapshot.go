@@ -1,11 +1,12 @@
 package task
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/adk/adk/internal/plainjson"
 )
 
 const snapshotFormat = 1
@@ -43,20 +44,14 @@ func (r *Runtime) Snapshot() ([]byte, error) {
 	for _, op := range r.operations.all {
 		saved.Operations = append(saved.Operations, op.Operation)
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(saved)
-	return bytes.TrimSpace(text.Bytes()), err
+	return plainjson.Marshal(saved)
 }
 
 // Restore returns the runtime that a snapshot saved. A commit that was running is now unknown, and
 // a read has failed. The effects say so, and ask again for each approval and job that was awaited.
 func (p *Program) Restore(text []byte) (*Runtime, []Effect, error) {
 	var saved snapshot
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(&saved); err != nil {
+	if err := plainjson.Unmarshal(text, &saved); err != nil {
 		return nil, nil, fmt.Errorf("reading a snapshot: %w", err)
 	}
 	if saved.Format != snapshotFormat {

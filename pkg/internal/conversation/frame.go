@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/internal/state"
-	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -54,7 +54,7 @@ func (p *Plan) Hear(utterance string, write func(key string, value any)) {
 		slot := &p.Frames[i]
 		if value, confidence := slot.recognize(utterance); value != nil && slot.Accepts(value) {
 			write(slot.StateKey, value)
-			write(state.Meta+slot.StateKey, map[string]any{"source": "extraction", "confidence": jsondoc.Float(confidence)})
+			write(state.Meta+slot.StateKey, map[string]any{"source": "extraction", "confidence": plainjson.Float(confidence)})
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/internal/state"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -39,7 +40,7 @@ func Lower(agent *spec.Agent) ([]Layer, spec.Faults) {
 	if agent.Memory != nil {
 		for i := range l.layers {
 			f := &l.layers[i].Flow
-			f.Ambient = slices.Concat(f.Ambient, []string{spec.RecallTool, spec.ManageTool})
+			f.Ambient = slices.Concat(f.Ambient, []string{toolset.Recall, toolset.Manage})
 		}
 	}
 	return l.layers, l.faults

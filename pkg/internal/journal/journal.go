@@ -4,12 +4,12 @@ package journal
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -125,8 +125,7 @@ func (w *Writer) Flush(turnIsOpen bool) error {
 	if w.mask != nil {
 		w.mask.apply(w.pending)
 	}
-	encoder := json.NewEncoder(w.out)
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(w.out)
 	for _, entry := range w.pending {
 		if err := encoder.Encode(entry); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -174,5 +175,5 @@ func number(f float64) Cell {
 	case f == math.Trunc(f) && math.Abs(f) < 1<<63:
 		return Holding(json.Number(strconv.FormatInt(int64(f), 10)))
 	}
-	return Holding(jsondoc.Float(f))
+	return Holding(plainjson.Float(f))
 }
