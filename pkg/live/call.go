@@ -57,6 +57,7 @@ type call struct {
 	err        error // ends the call
 
 	open       *turn
+	lastSpoken int // the latest turn in which the caller spoke
 	requests   requests
 	told       told
 	pace       pace
@@ -164,7 +165,7 @@ func (c *call) wait(done <-chan struct{}) bool {
 		case !more:
 			c.inputs = nil
 			c.endSound()
-		case in.Audio != nil && c.link != nil && in.fieldsSet() == 1:
+		case c.link != nil && in.isSound():
 			c.microphone(in.Audio)
 		default:
 			c.held = append(c.held, in)

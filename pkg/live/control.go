@@ -17,7 +17,7 @@ import (
 
 // invoke is the gate of a call with skills: the model reaches the runtime only through it.
 func (s *skills) invoke(r *request, t *tool) {
-	if s.awaitJobs(); r.cancelled {
+	if s.awaitJobs(); s.isOver(r) {
 		return
 	}
 	var err error
@@ -26,7 +26,7 @@ func (s *skills) invoke(r *request, t *tool) {
 	} else {
 		err = s.operate(r, t)
 	}
-	if err != nil {
+	if err != nil && !s.isOver(r) {
 		s.refuse(r, journal.ByRuntime, err)
 	}
 }
@@ -45,10 +45,7 @@ func (s *skills) operate(r *request, t *tool) error {
 			s.awaitJobs()
 		}
 	}
-	if r.cancelled || s.ctx.Err() != nil {
-		return nil
-	}
-	if err := s.agent.vet(s.ctx, t, r.ToolCall, s.tasks.Machine(id).State); err != nil {
+	if err := s.vet(t, r.ToolCall, s.tasks.Machine(id).State); err != nil || s.isOver(r) {
 		return err
 	}
 	receipt, err := s.do(&spec.Command{Action: "invoke", Task: id, Tool: t.source.Name, Args: r.Args})
@@ -68,10 +65,8 @@ func (s *skills) control(r *request, t *tool) error {
 	if err != nil {
 		return err
 	}
-	if guard := s.agent.options.Guard; guard != nil {
-		if err := guard(s.ctx, Invocation{r.ToolCall, map[string]any{}}); err != nil {
-			return err
-		}
+	if err := s.awaitGuard(r.ToolCall, func() map[string]any { return map[string]any{} }); err != nil || s.isOver(r) {
+		return err
 	}
 	status := "done"
 	if now := s.foreground(); command.Action == "complete" && command.Task == now.Task {

@@ -41,7 +41,10 @@ func (d *discreet) Manage(ctx context.Context, args map[string]any) (any, error)
 func (d *discreet) Values(ctx context.Context, predicates []string) (map[string]string, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	listed, err := contain(ctx, func() (any, error) { return d.Memory.Manage(ctx, map[string]any{"operation": "list"}) })
+	listed, err := d.Memory.Manage(ctx, map[string]any{"operation": "list"})
+	if err == nil {
+		listed, err = asJSON(listed)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -51,9 +51,7 @@ func (a *Agent) runExtractor(ctx context.Context, due Extraction) (any, error) {
 	if extractor == nil {
 		extractor = a.askGemini
 	}
-	ctx, cancel := context.WithTimeout(ctx, extractionTimeout)
-	defer cancel()
-	return contain(ctx, func() (any, error) { return extractor(ctx, due) })
+	return contain(ctx, extractionTimeout, func(ctx context.Context) (any, error) { return extractor(ctx, due) })
 }
 
 func (a *Agent) askGemini(ctx context.Context, due Extraction) (any, error) {

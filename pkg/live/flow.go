@@ -22,7 +22,6 @@ type flow struct {
 	nudge        string
 	phaseChanged bool
 	timed        bool // a pattern counts seconds
-	lastSpoken   int  // the latest turn in which the caller spoke
 	slots        memorySlots
 }
 
@@ -106,9 +105,6 @@ func (f *flow) extracted(results map[string]any) error {
 
 // spoke lets frames read typed text at once. Speech is read when it is whole.
 func (f *flow) spoke(t *turn) {
-	if strings.TrimSpace(t.User) != "" {
-		f.lastSpoken = t.Number
-	}
 	if f.link == nil {
 		f.hear(t)
 	}

@@ -15,7 +15,7 @@ func (f *flow) invoke(r *request, t *tool) {
 		understood = f.catchUp(r, t)
 		refusal = f.machine.Refusal(t.Name)
 	}
-	if r.cancelled || f.ctx.Err() != nil {
+	if f.isOver(r) {
 		return
 	}
 	if refusal != nil {
@@ -26,7 +26,9 @@ func (f *flow) invoke(r *request, t *tool) {
 		f.refuse(r, origin, refusal)
 		return
 	}
-	if err := f.vetAdmitted(r, t, understood); err != nil {
+	if err := f.vetAdmitted(r, t, understood); f.isOver(r) {
+		return
+	} else if err != nil {
 		f.refuse(r, journal.ByRuntime, err)
 		return
 	}
@@ -50,7 +52,7 @@ func (f *flow) vetAdmitted(r *request, t *tool, understood bool) error {
 	case f.overtaken(r) != nil:
 		return f.overtaken(r)
 	}
-	return f.agent.vet(f.ctx, t, r.ToolCall, f.machine.State)
+	return f.vet(t, r.ToolCall, f.machine.State)
 }
 
 // callUnasked is the gate for a tool that the spec calls itself. It makes none of the tool's writes.
@@ -59,7 +61,7 @@ func (f *flow) callUnasked(name string, args map[string]any) (result any, err er
 	if t == nil || f.commits[name] != nil || !f.machine.AdmitsUnasked(name) {
 		return nil, errors.New("the flow does not admit it")
 	}
-	if err := f.agent.vet(f.ctx, t, ToolCall{Name: name, Args: args}, f.machine.State); err != nil {
+	if err := f.vet(t, ToolCall{Name: name, Args: args}, f.machine.State); err != nil {
 		return nil, err
 	}
 	state := f.machine.State()

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -51,19 +52,26 @@ type outcome struct {
 	err    error
 }
 
+// unfinished is the error of code that gave no usable answer, so nobody knows how far it came.
+type unfinished struct{ error }
+
+func (u unfinished) Unwrap() error { return u.error }
+
 // contain runs the application's code, which may panic or ignore ctx, and returns its result as JSON.
-func contain(ctx context.Context, work func() (any, error)) (any, error) {
+func contain(ctx context.Context, limit time.Duration, work func(context.Context) (any, error)) (any, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
 	done := make(chan outcome, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- outcome{err: fmt.Errorf("panic: %v: %w", cause, ErrUnknownOutcome)}
+				done <- outcome{err: unfinished{fmt.Errorf("panic: %v", cause)}}
 			}
 		}()
-		result, err := work()
+		result, err := work(ctx)
 		if err == nil {
 			if result, err = asJSON(result); err != nil {
-				err = fmt.Errorf("%w: %w", err, ErrUnknownOutcome)
+				err = unfinished{err}
 			}
 		}
 		done <- outcome{result, err}
@@ -71,11 +79,11 @@ func contain(ctx context.Context, work func() (any, error)) (any, error) {
 	select {
 	case o := <-done:
 		if errors.Is(o.err, context.DeadlineExceeded) || errors.Is(o.err, context.Canceled) {
-			o.err = fmt.Errorf("%w: %w", o.err, ErrUnknownOutcome)
+			o.err = unfinished{o.err}
 		}
 		return o.result, o.err
 	case <-ctx.Done():
-		return nil, fmt.Errorf("%w: %w", ctx.Err(), ErrUnknownOutcome)
+		return nil, unfinished{ctx.Err()}
 	}
 }
 

@@ -4,13 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
 )
 
-// Input is something that a call is told. Set exactly one field.
+// Input is something that a call is told. Set exactly one field, and do not modify what it holds
+// once it is sent. One that is wrong gets an EventError, and the call goes on.
 type Input struct {
 	// User is what the caller typed, and Audio their voice: mono 16-bit little-endian PCM at 16 kHz.
 	User  string
@@ -50,6 +52,10 @@ func (in Input) normalized() (_ Input, err error) {
 		err = in.Err
 	case in.fieldsSet() != 1:
 		err = errors.New("an Input must have exactly one field set")
+	case in.User+in.Agent != "" && strings.TrimSpace(in.User+in.Agent) == "":
+		err = errors.New("speech must not be blank")
+	case len(in.Audio)%2 != 0:
+		err = errors.New("audio must be whole 16-bit samples")
 	case in.Set != nil:
 		in.Set, err = asObject(in.Set)
 	case in.Extracted != nil:
@@ -62,6 +68,8 @@ func (in Input) normalized() (_ Input, err error) {
 	}
 	return in, err
 }
+
+func (in Input) isSound() bool { return in.Audio != nil && len(in.Audio)%2 == 0 && in.fieldsSet() == 1 }
 
 func (in Input) fieldsSet() (count int) {
 	for _, field := range reflect.ValueOf(in).Fields() {
@@ -106,7 +114,7 @@ func (c *call) take(in Input) error {
 		return c.governor.command(in.Command)
 	case in.Agent != "":
 		c.open.Agent = joinWords(c.open.Agent, in.Agent)
-		c.governor.spoke(c.open)
+		c.noteSpeech()
 		c.showSpeech()
 	case in.Call != nil:
 		c.receiveCalls([]*request{{ToolCall: *in.Call}})

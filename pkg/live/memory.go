@@ -41,25 +41,29 @@ func (c *call) readSlots(section *spec.Memory, change memoryChange) (map[string]
 	if section == nil {
 		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(c.ctx, c.agent.options.ToolTimeout)
-	defer cancel()
-	if change != nil {
-		if err := change(ctx, c.memory); err != nil {
-			return nil, err
-		}
-	}
 	var predicates []string
 	for _, slot := range section.Slots {
 		predicates = append(predicates, slot.Predicate)
 	}
-	values, err := c.memory.Values(ctx, predicates)
+	result, err := contain(c.ctx, c.agent.options.ToolTimeout, func(ctx context.Context) (any, error) {
+		if change != nil {
+			if err := change(ctx, c.memory); err != nil {
+				return nil, err
+			}
+		}
+		return c.memory.Values(ctx, predicates)
+	})
+	if err != nil {
+		return nil, err
+	}
+	values, _ := result.(map[string]any)
 	slots := map[string]any{}
 	for _, slot := range section.Slots {
 		if value, known := values[slot.Predicate]; known {
 			slots[slot.To] = value
 		}
 	}
-	return slots, err
+	return slots, nil
 }
 
 // recall is readSlots for a step that cannot go on without them.

@@ -36,19 +36,20 @@ type Options struct {
 	Sandbox bool
 	// RefuseMockCommits makes Open fail if a commit would only pretend to run.
 	RefuseMockCommits bool
-	// ToolTimeout limits one tool call. Zero means 30 seconds.
+	// ToolTimeout limits one tool call, and one question to the Guard or the Memory. Zero means 30 seconds.
 	ToolTimeout time.Duration
 	// DenoiseCommand is the program and arguments for runtime.audio.denoise. It reads and writes
 	// raw mono 16-bit PCM at 16 kHz. Nil means ffmpeg.
 	DenoiseCommand []string
 
 	// Tools take the place of the bindings of declared tools. A skill's tool is named SKILL__TOOL.
+	// They run even under Sandbox.
 	Tools map[string]ToolFunc
 	// Extractor takes the place of Gemini's extraction model.
 	Extractor Extractor
 	// Guard is asked about each call that the spec admits, and refuses it by returning an error.
 	// It cannot admit anything, so whatever is proved of the spec still holds.
-	// The whole call waits for it.
+	// A panic refuses too, and so does no answer within ToolTimeout.
 	Guard func(ctx context.Context, call Invocation) error
 }
 

@@ -66,7 +66,7 @@ func (c *call) receiveSpeech(content *gemini.ServerContent) {
 			c.open.Agent += part.Text
 		}
 	}
-	c.governor.spoke(c.open)
+	c.noteSpeech()
 }
 
 func (c *call) receiveFlags(content *gemini.ServerContent) {

@@ -88,7 +88,7 @@ func (c *call) receiveCalls(calls []*request) {
 func (c *call) serve(r *request) {
 	earlier, t := c.answers.byID[r.ID], c.agent.tools[r.Name]
 	switch {
-	case r.cancelled || c.err != nil || c.ctx.Err() != nil:
+	case c.isOver(r):
 	case earlier != nil && earlier.Event.Name == r.Name && jsondoc.Equal(earlier.Event.Args, r.Args):
 		c.emit(earlier.Event)
 		c.respond(r, earlier.Response)
@@ -102,6 +102,9 @@ func (c *call) serve(r *request) {
 		c.governor.invoke(r, t)
 	}
 }
+
+// isOver reports whether a request has been cancelled, or its call is ending.
+func (c *call) isOver(r *request) bool { return r.cancelled || c.err != nil || c.ctx.Err() != nil }
 
 func (r *request) describe() map[string]any {
 	return map[string]any{"tool": r.Name, "id": r.ID, "args": r.Args}

@@ -58,12 +58,14 @@ func (s *skills) command(command *spec.Command) error {
 	if operation, found := s.tasks.Operation(command.Operation); found {
 		id = operation.Owner.Task
 	}
-	final := command.Action == "complete" || command.Action == "decide" && command.Approve
-	if t := s.open; final && t.userOwner.Task == id && t.hasUnheard() {
-		return errors.New("the caller's turn has not ended, and may change the task: wait for it")
-	}
+	t := s.open
 	if err := s.vetCommand(command, id); err != nil {
 		return err
+	}
+	final := command.Action == "complete" || command.Action == "decide" && command.Approve
+	begun := s.pace.callerSpeaking || s.lastSpoken > t.Number // the latter while the guard was asked
+	if final && (t.userOwner.Task == id && t.hasUnheard() || begun && s.tasks.Foreground() == id) {
+		return errors.New("the caller's turn has not ended, and may change the task: wait for it")
 	}
 	receipt, err := s.do(command)
 	s.perform(receipt.Effects)
@@ -88,7 +90,7 @@ func (s *skills) vetCommand(command *spec.Command, id string) error {
 	if call.Name = t.Name; command.IdempotencyKey != nil && t.commits {
 		call.Args[t.keyArgument] = *command.IdempotencyKey
 	}
-	return s.agent.vet(s.ctx, t, call, s.tasks.Machine(id).State)
+	return s.vet(t, call, s.tasks.Machine(id).State)
 }
 
 func (s *skills) do(command *spec.Command) (task.Receipt, error) {

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -83,17 +84,6 @@ func (a *Agent) addTool(t *tool) (err error) {
 	return nil
 }
 
-// vet applies what stands between any call and its binding, besides the engine.
-func (a *Agent) vet(ctx context.Context, t *tool, call ToolCall, state func() map[string]any) error {
-	if err := t.accepts.Validate(call.Args); err != nil {
-		return fmt.Errorf("'%s' did not run, because its arguments are not valid: %w", t.Name, err)
-	}
-	if a.options.Guard != nil {
-		return a.options.Guard(ctx, Invocation{call, state()})
-	}
-	return nil
-}
-
 // execute runs a tool's binding. Nothing else does.
 func (a *Agent) execute(ctx context.Context, t *tool, memory Memory, call Invocation) (any, error) {
 	function := a.options.Tools[t.Name]
@@ -103,7 +93,9 @@ func (a *Agent) execute(ctx context.Context, t *tool, memory Memory, call Invoca
 	if function == nil {
 		return a.bindings.Call(ctx, t.source, call.Args, call.State)
 	}
-	ctx, cancel := context.WithTimeout(ctx, a.options.ToolTimeout)
-	defer cancel()
-	return contain(ctx, func() (any, error) { return function(ctx, call) })
+	result, err := contain(ctx, a.options.ToolTimeout, func(ctx context.Context) (any, error) { return function(ctx, call) })
+	if errors.As(err, new(unfinished)) {
+		err = fmt.Errorf("%w: %w", err, ErrUnknownOutcome)
+	}
+	return result, err
 }

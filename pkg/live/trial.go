@@ -18,7 +18,7 @@ type ToolReport struct {
 }
 
 // CallTool runs one tool through its binding, outside any call and so past every gate, to try it.
-// Its State overlays the spec's defaults. An error means that nothing ran.
+// Only Options.Guard is asked. Its State overlays the spec's defaults. An error means that nothing ran.
 func (a *Agent) CallTool(ctx context.Context, call Invocation) (*ToolReport, error) {
 	t := a.tools[call.Name]
 	if t == nil || t.source == nil {
@@ -37,10 +37,14 @@ func (a *Agent) CallTool(ctx context.Context, call Invocation) (*ToolReport, err
 	}
 	machine := program.New(call.State)
 	machine.Start()
-	if err := a.vet(ctx, t, call.ToolCall, machine.State); err != nil {
+	call.State = machine.State()
+	if err := t.checkArgs(call.Args); err != nil {
 		return nil, err
 	}
-	result, err := a.execute(ctx, t, a.callMemory(nil), Invocation{call.ToolCall, machine.State()})
+	if err := a.askGuard(ctx, call); err != nil {
+		return nil, err
+	}
+	result, err := a.execute(ctx, t, a.callMemory(nil), call)
 	if err != nil {
 		return &ToolReport{Error: err.Error(), State: machine.State()}, nil
 	}

@@ -71,9 +71,16 @@ func (c *call) exchanges(t *turn) []engine.Exchange {
 func (c *call) typed(text string) {
 	c.callerBegins()
 	c.open.User = joinWords(c.open.User, text)
-	c.governor.spoke(c.open)
+	c.noteSpeech()
 	c.showSpeech()
 	c.prompt(gemini.UserTurn(text))
+}
+
+func (c *call) noteSpeech() {
+	if strings.TrimSpace(c.open.User) != "" {
+		c.lastSpoken = c.open.Number
+	}
+	c.governor.spoke(c.open)
 }
 
 // showSpeech turns the fragments that have gathered into events.
