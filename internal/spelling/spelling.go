@@ -22,6 +22,14 @@ func Suggest(name string, candidates []string) (suggestion string, ok bool) {
 	return "", false
 }
 
+// Hint is the end of a message about an unknown name. It is empty if there is no suggestion.
+func Hint(name string, candidates []string) string {
+	if meant, ok := Suggest(name, candidates); ok {
+		return "; did you mean '" + meant + "'?"
+	}
+	return ""
+}
+
 // Nearest returns the candidates that are fewest edits from name, at one or two.
 // If there are none, it returns those that differ only in case, '_' and '-'.
 func Nearest(name string, candidates []string) []string {

@@ -68,7 +68,7 @@ func (s *scope) unfilledSlots() {
 	seen := map[string]bool{}
 	s.Conversation.EachStage(func(stage *spec.Stage) {
 		for i, slot := range stage.Collect {
-			if s.written.Filled(slot) || seen[slot] || hasAnyPrefix(slot, enginePrefixes) || hasAnyPrefix(slot, hostPrefixes) {
+			if s.written.Filled(slot) || seen[slot] || state.Under(slot, enginePrefixes...) || state.Under(slot, hostPrefixes...) {
 				continue
 			}
 			seen[slot] = true

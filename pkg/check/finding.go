@@ -50,7 +50,7 @@ func (c *checker) diagnostics(ignore []string) []Diagnostic {
 }
 
 func (c *checker) diagnostic(f finding, advised bool) Diagnostic {
-	at := c.position(f.Fault)
+	at := f.Position(c.doc)
 	d := Diagnostic{
 		Severity: Error, Code: codeOf(f.Rule), Rule: f.Rule,
 		Path: f.Pointer(), Line: at.Line, Column: at.Column, Message: f.Message,
@@ -81,18 +81,6 @@ func (c *checker) affords(f finding, advised bool) bool {
 		return c.spend(0)
 	}
 	return advised && c.spend(len(c.doc.Text))
-}
-
-func (c *checker) position(f spec.Fault) jsondoc.Position {
-	node := f.Node()
-	if node == nil {
-		node = c.doc.Root
-	}
-	offset, _ := node.Span()
-	if f.OnKey {
-		offset = node.KeyStart()
-	}
-	return c.doc.PositionAt(offset)
 }
 
 func newFix(review bool, description string, patch ...jsondoc.Op) *Fix {

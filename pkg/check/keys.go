@@ -13,18 +13,14 @@ import (
 
 var (
 	// The engine writes keys with these prefixes.
-	enginePrefixes = []string{"flow:", "verbatim:", "correction:", "repair:"}
+	enginePrefixes = []string{state.Flow, state.Verbatim, state.Correction, state.Repair}
 	// A live call, or the application around it, writes keys with these.
-	hostPrefixes = []string{"session:", "telephony:"}
+	hostPrefixes = []string{state.Session, state.Telephony}
 )
-
-func hasAnyPrefix(key string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-}
 
 // supplied reports whether anything, the runtime included, may give key a value.
 func (s *scope) supplied(key string) bool {
-	return s.written.Has(key) || hasAnyPrefix(key, enginePrefixes) || hasAnyPrefix(key, hostPrefixes) ||
+	return s.written.Has(key) || state.Under(key, enginePrefixes...) || state.Under(key, hostPrefixes...) ||
 		strings.HasSuffix(key, ":result") || s.skill != nil && key == state.TaskInput ||
 		strings.HasPrefix(key, state.Compensated) || s.written.Has(strings.TrimPrefix(key, state.Meta))
 }
@@ -32,7 +28,7 @@ func (s *scope) supplied(key string) bool {
 func (s *scope) unwrittenKeys() {
 	unwritten := map[string][]read{}
 	for _, r := range s.reads {
-		if !s.supplied(r.key) || r.by == byComputed && hasAnyPrefix(r.key, hostPrefixes) && !s.written.Has(r.key) {
+		if !s.supplied(r.key) || r.by == byComputed && state.Under(r.key, hostPrefixes...) && !s.written.Has(r.key) {
 			unwritten[r.key] = append(unwritten[r.key], r)
 		}
 	}
@@ -42,7 +38,7 @@ func (s *scope) unwrittenKeys() {
 		if reads[0].by == byComputed {
 			fault.Rule = ruleUnwrittenOperand
 		}
-		if hasAnyPrefix(key, hostPrefixes) {
+		if state.Under(key, hostPrefixes...) {
 			fault.Message = fmt.Sprintf("nothing in the spec writes the key '%s'; if a live call does, a script must set it too", key)
 		}
 		s.report(fault.AsWarning(), func() advice { return s.adviseOnKey(key, reads) })

@@ -75,10 +75,7 @@ func otherField(fault spec.Fault) advice {
 }
 
 func (c *checker) unknownChoice(fault spec.Fault) func() advice {
-	name := fault.Node().Text
-	if fault.OnKey {
-		name = fault.Node().Key
-	}
+	name := fault.Name()
 	return func() advice {
 		for _, word := range otherWords[name] {
 			if slices.Contains(fault.Known, word) {

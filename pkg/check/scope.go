@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -84,7 +85,7 @@ func (c *checker) newScope(root, agent *spec.Agent, skill *spec.Skill) *scope {
 	if agent.Memory != nil {
 		s.declared[toolset.Recall], s.declared[toolset.Manage] = true, true
 	}
-	s.flows = usedFlows(agent)
+	s.flows = flow.Parts(agent)
 	for _, part := range []any{s.flows, agent.Conversation, agent.Phases, agent.Settings} {
 		spec.Refs(part, func(ref spec.Ref) {
 			if ref.Kind == "tool" {
@@ -94,20 +95,6 @@ func (c *checker) newScope(root, agent *spec.Agent, skill *spec.Skill) *scope {
 	}
 	s.gatherReads()
 	return s
-}
-
-func usedFlows(agent *spec.Agent) []*spec.Flow {
-	var flows []*spec.Flow
-	if agent.Flow != nil {
-		flows = append(flows, agent.Flow)
-	}
-	seen := map[string]bool{}
-	for _, use := range agent.UseFragments {
-		if fragment, ok := agent.Fragments[use.Fragment]; ok && !seen[use.Fragment] {
-			flows, seen[use.Fragment] = append(flows, &fragment), true
-		}
-	}
-	return flows
 }
 
 // report records a fault. advise, which may be nil, runs only if the fault is shown.

@@ -14,7 +14,7 @@ import (
 const skillNameForm = "use a letter, then letters, digits and single underscores"
 
 // taskPrefixes begin the keys that a task keeps for itself.
-var taskPrefixes = []string{"task:", "flow:", state.Derived}
+var taskPrefixes = []string{state.Task, state.Flow, state.Derived}
 
 // skillsBesideRoot checks how skills stand among the root's other sections.
 func (s *scope) skillsBesideRoot() {
@@ -167,7 +167,7 @@ func typeFix(field spec.StateField, elsewhere string) func() advice {
 }
 
 func (s *scope) reservedInSkill(key string) bool {
-	return s.skill != nil && (blank(key) || hasAnyPrefix(key, taskPrefixes))
+	return s.skill != nil && (blank(key) || state.Under(key, taskPrefixes...))
 }
 
 func (s *scope) skillKeys() {

@@ -13,17 +13,9 @@ import (
 // structure compiles the scope, and reports what the engine finds wrong with it.
 func (s *scope) structure() *engine.Program {
 	program, faults := engine.Compile(s.Agent)
-	s.compiled = !slices.ContainsFunc(faults, func(f spec.Fault) bool { return !f.Warning })
-	type place struct {
-		spec.Origin
-		message string
-	}
-	seen := map[place]bool{} // a fragment's fault is met once for each use
+	s.compiled = program != nil
 	for _, fault := range faults {
-		if at := (place{fault.Origin, fault.Message}); !seen[at] {
-			seen[at] = true
-			s.report(fault, s.adviseOnStructure(fault))
-		}
+		s.report(fault, s.adviseOnStructure(fault))
 	}
 	return program
 }

@@ -40,10 +40,7 @@ func (c *checker) respell(f spec.Fault) func() advice {
 	if node == nil || !f.OnKey && node.Kind != jsondoc.String {
 		return nil
 	}
-	name := node.Text
-	if f.OnKey {
-		name = node.Key
-	}
+	name := f.Name()
 	return func() advice {
 		meant, _ := c.nearest(name, f.Known)
 		if len(meant) != 1 {

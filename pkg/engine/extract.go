@@ -76,18 +76,9 @@ func ownedKey(extractor *spec.Extractor, fields map[string]any) (key string, fou
 
 func (m *Machine) promotes(rule *spec.Promotion, value any) bool {
 	stored := m.state.GetName(rule.Key())
+	if lets := keys.Lets(rule.Policy, value); !lets || !stored.Present() {
+		return lets
+	}
 	// Saying the same again is no news, except to a "turn:" key, which would otherwise expire.
-	if value == nil || stored.Present() && state.Equivalent(stored.Value(), value) && !strings.HasPrefix(rule.Key(), state.Turn) {
-		return false
-	}
-	switch rule.Policy {
-	case "overwrite":
-		return true
-	case "true_only":
-		return state.Holding(value).IsTrue()
-	case "non_empty":
-		text, _ := value.(string)
-		return strings.TrimSpace(text) != ""
-	}
-	return !stored.Present()
+	return keys.Overwrites(rule.Policy) && (strings.HasPrefix(rule.Key(), state.Turn) || !state.Equivalent(stored.Value(), value))
 }

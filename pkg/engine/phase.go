@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -68,7 +69,7 @@ func (m *Machine) Phase() *spec.Phase {
 func (m *Machine) enter(next int) {
 	m.phase = next
 	entered := m.Phase()
-	m.write(map[string]any{"session:phase": entered.Name})
+	m.write(map[string]any{state.Phase: entered.Name})
 	m.emit(Phase, entered.Name)
 	m.run(entered.OnEnter)
 	if entered.PromptOnEnter != nil && *entered.PromptOnEnter {
@@ -104,7 +105,7 @@ func (m *Machine) repairPhase(policy *spec.PhaseRepair) {
 	}
 	switch {
 	case *stalls >= policy.EscalateAfter:
-		m.write(map[string]any{"repair:escalation": true, "repair:unfulfilled": values(missing)})
+		m.write(map[string]any{state.PhaseEscalation: true, state.PhaseUnfulfilled: values(missing)})
 		m.settle()
 	case *stalls >= policy.NudgeAfter:
 		m.emit(Nudge, fmt.Sprintf("I have not yet collected %s, so I will ask now.", strings.Join(missing, ", ")))

@@ -65,7 +65,7 @@ func (m *Machine) IdempotencyKey(tool string, args map[string]any) string {
 	if m.program.RedactsAny() {
 		key = fmt.Sprintf("%x", sha256.Sum256([]byte(key))) // records show the names of keys
 	}
-	return "idempotency:" + tool + ":" + key
+	return state.Idempotency + tool + ":" + key
 }
 
 // RedactsAny reports whether the spec has a redact policy.

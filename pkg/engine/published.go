@@ -9,11 +9,11 @@ import (
 
 // progressKeys tell a spec how far the call has come.
 var progressKeys = map[string]func(*Machine) any{
-	"flow:done":          func(m *Machine) any { return values(m.Done()) },
-	"flow:active":        func(m *Machine) any { return values(m.Active()) },
-	"flow:terminated":    func(m *Machine) any { return m.stack.EndedBy != nil },
-	"session:turn_count": func(m *Machine) any { return json.Number(strconv.FormatUint(m.turns, 10)) },
-	"flow:overlay": func(m *Machine) any {
+	state.StepsDone:   func(m *Machine) any { return values(m.Done()) },
+	state.StepsActive: func(m *Machine) any { return values(m.Active()) },
+	state.Terminated:  func(m *Machine) any { return m.stack.EndedBy != nil },
+	state.TurnCount:   func(m *Machine) any { return json.Number(strconv.FormatUint(m.turns, 10)) },
+	state.Overlay: func(m *Machine) any {
 		if len(m.stack.Open) == 1 {
 			return nil
 		}

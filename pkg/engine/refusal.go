@@ -42,22 +42,6 @@ func (m *Machine) Refusal(tool string) *Refusal {
 	return refusal
 }
 
-func (p *Program) gateKeys(tool string) []string {
-	var names []string
-	for _, layer := range p.plan.Layers {
-		rule := layer.Graph.Rules[p.symbols.Tool(tool)]
-		for i := 0; rule != nil && i < len(rule.Gates); i++ {
-			rule.Gates[i].Atoms(func(atom *flow.Guard) {
-				for _, key := range atom.Keys {
-					names = append(names, p.symbols.Keys.Name(key))
-				}
-			})
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 func (m *Machine) reason(tool string, verdict flow.Verdict, active []int) string {
 	driving := m.stack.Driving()
 	var why string

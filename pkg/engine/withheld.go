@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/conversation"
-	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -26,12 +25,7 @@ func (m *Machine) doWithout(names []string) {
 		open := &m.stack.Open[i]
 		gathering := slices.DeleteFunc(open.DoneSteps(), func(step int) bool { return !gathers(open.Layer, step, lost) })
 		for _, step := range append(gathering, open.Flow.Downstream(gathering)...) {
-			open.Done[step] = false
-			open.Flow.Steps[step].Done.Atoms(func(atom *flow.Guard) {
-				if atom.Op == flow.CalledOK && !m.program.commits[atom.Tool] {
-					open.Succeeded[atom.Tool] = false
-				}
-			})
+			open.Reopen(step, m.program.commits)
 		}
 	}
 }

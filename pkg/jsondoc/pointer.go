@@ -2,16 +2,14 @@ package jsondoc
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-var (
-	tokenEscaper   = strings.NewReplacer("~", "~0", "/", "~1")
-	tokenUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
-)
+var tokenEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
 // JoinPointer appends member names and array indices to a JSON pointer:
 // JoinPointer("/state", "a/b", 2) is "/state/a~1b/2".
@@ -27,11 +25,7 @@ func SplitPointer(pointer string) (tokens []string, ok bool) {
 	if !jsontext.Pointer(pointer).IsValid() {
 		return nil, false
 	}
-	tokens = strings.Split(pointer, "/")[1:]
-	for i, token := range tokens {
-		tokens[i] = tokenUnescaper.Replace(token)
-	}
-	return tokens, true
+	return slices.AppendSeq(make([]string, 0, strings.Count(pointer, "/")), jsontext.Pointer(pointer).Tokens()), true
 }
 
 // ArrayIndex reads a pointer token as RFC 6901 does: digits, with no sign and no padding.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -72,7 +73,7 @@ func (p *planner) commitBeside(host *spec.Stage, tool string) []jsondoc.Op {
 		ID:  p.stageID("confirm_" + tool),
 		Say: fmt.Sprintf("If the caller wants %s, read the details back and call it only after a clear yes.", tool),
 		// Collecting the same slots makes a correction of one withdraw this yes too.
-		Collect: slots(host), Allow: []string{tool}, Commit: &spec.Commit{Tool: tool, When: yes}, Done: &done,
+		Collect: conversation.Slots(host), Allow: []string{tool}, Commit: &spec.Commit{Tool: tool, When: yes}, Done: &done,
 	}
 	var patch []jsondoc.Op
 	for i := len(host.Allow) - 1; i >= 0; i-- {
@@ -106,14 +107,4 @@ func (p *planner) edgesLike(host *spec.Stage, id string) (patch []jsondoc.Op, ok
 		}
 	})
 	return patch, ok
-}
-
-func slots(stage *spec.Stage) []string {
-	all := slices.Clone(stage.Collect)
-	for _, resolve := range stage.Resolve {
-		if !slices.Contains(stage.Collect, resolve.Slot) {
-			all = append(all, resolve.Slot)
-		}
-	}
-	return all
 }

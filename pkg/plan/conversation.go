@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/adk/adk/pkg/internal/conversation"
 	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -17,7 +18,7 @@ func (p *planner) redactions() {
 	}
 	exposed := map[string]bool{}
 	c.EachStage(func(stage *spec.Stage) {
-		for _, slot := range slots(stage) {
+		for _, slot := range conversation.Slots(stage) {
 			if sensitive(slot) {
 				exposed[slot] = true
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -40,13 +41,7 @@ func (p *planner) flowGates() {
 
 // flowTools returns the tools that the flow and its fragments offer, by first appearance.
 func (p *planner) flowTools() (tools []string, known map[string]*restraints) {
-	flows := []spec.Flow{*p.agent.Flow}
-	used := map[string]bool{}
-	for _, use := range p.agent.UseFragments {
-		if !used[use.Fragment] {
-			used[use.Fragment], flows = true, append(flows, p.agent.Fragments[use.Fragment])
-		}
-	}
+	parts := flow.Parts(p.agent)
 	known = map[string]*restraints{}
 	offer := func(names []string) {
 		for _, name := range names {
@@ -55,14 +50,14 @@ func (p *planner) flowTools() (tools []string, known map[string]*restraints) {
 			}
 		}
 	}
-	for _, flow := range flows {
-		for _, step := range flow.Steps {
+	for _, part := range parts {
+		for _, step := range part.Steps {
 			offer(step.Allow)
 		}
-		offer(flow.Ambient)
+		offer(part.Ambient)
 	}
-	for _, flow := range flows {
-		for _, constraint := range flow.Constraints {
+	for _, part := range parts {
+		for _, constraint := range part.Constraints {
 			note(constraint, known)
 		}
 	}

@@ -3,6 +3,7 @@ package prove
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/coverage"
@@ -82,11 +83,7 @@ func (f *filler) fill(suite *sim.Suite, filling *Filling) error {
 		return nil
 	}
 	f.run(f)
-	var order []int
-	for target := range f.found {
-		order = append(order, target)
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(f.found[b].cost, f.found[a].cost), b-a) })
+	order := slices.SortedFunc(maps.Keys(f.found), func(a, b int) int { return cmp.Or(cmp.Compare(f.found[b].cost, f.found[a].cost), b-a) })
 	for _, target := range order {
 		gap, w := f.gaps[target], f.found[target]
 		if !slices.Contains(filling.Left, gap) {

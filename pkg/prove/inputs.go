@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/conversation"
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 )
@@ -80,10 +81,10 @@ func (m *model) addInputs() {
 
 func (m *model) addWriter(in *input, w writer) {
 	list := &in.always
-	if w.policy == "keep_known" {
+	if !keys.Overwrites(w.policy) {
 		list, m.uses.keys[in.name].presence = &in.first, true
 	}
-	for _, value := range m.valuesOf(in.name, w.shape, in.slot >= 0 && w.policy != "keep_known") {
+	for _, value := range m.valuesOf(in.name, w.shape, in.slot >= 0 && keys.Overwrites(w.policy)) {
 		if !slices.ContainsFunc(*list, func(listed any) bool { return jsondoc.Equal(listed, value) }) {
 			*list = append(*list, value)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/internal/spelling"
 	"github.com/adk/adk/pkg/internal/flow"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/probe"
@@ -129,10 +130,10 @@ func (v vocabulary) check(invariant *spec.Invariant) (err error) {
 func unknownName(invariant *spec.Invariant, kind, name string, known []string) error {
 	slices.Sort(known)
 	return fmt.Errorf("the invariant on '%s' cannot be judged: the spec has no %s '%s'%s",
-		invariant.Tool, kind, name, didYouMean(name, slices.Compact(known)))
+		invariant.Tool, kind, name, spelling.Hint(name, slices.Compact(known)))
 }
 
 // isAmbientKey reports whether the runtime has a key whatever the spec says.
 func isAmbientKey(key string) bool {
-	return strings.HasPrefix(key, "telephony:") || slices.Contains(publishedKeys, key)
+	return strings.HasPrefix(key, state.Telephony) || state.IsPublished(key)
 }

@@ -137,8 +137,8 @@ func (m *model) useMain() {
 			m.uses.read(m.keys.Name(repair.Escalate), use{constants: []any{true}})
 		}
 	}
-	if u := m.uses.keys[turnCount]; u != nil && u.sampledBy != "" {
-		m.sampled(turnCount, u)
+	if u := m.uses.keys[state.TurnCount]; u != nil && u.sampledBy != "" {
+		m.sampled(state.TurnCount, u)
 	}
 }
 

@@ -58,14 +58,7 @@ func Ignorable(name string) (bool, error) {
 			return rule.Severity == check.Warning, nil
 		}
 	}
-	return false, fmt.Errorf("there is no property '%s'%s", name, didYouMean(name, names))
-}
-
-func didYouMean(name string, known []string) string {
-	if meant, ok := spelling.Suggest(name, known); ok {
-		return fmt.Sprintf("; did you mean '%s'?", meant)
-	}
-	return ""
+	return false, fmt.Errorf("there is no property '%s'%s", name, spelling.Hint(name, names))
 }
 
 func rank(property Property) int {

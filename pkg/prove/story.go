@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -75,7 +76,7 @@ func tellWrite(key string, value any) string {
 	if (write{value: value}).removes() {
 		return fmt.Sprintf("memory forgets '%s'", key)
 	}
-	if stage, ok := strings.CutPrefix(key, "verbatim:"); ok && value == true {
+	if stage, ok := strings.CutPrefix(key, state.Verbatim); ok && value == true {
 		return fmt.Sprintf("the agent says the text of '%s'", stage)
 	}
 	return fmt.Sprintf("'%s' becomes %s", key, jsondoc.Compact(value))

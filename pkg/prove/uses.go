@@ -83,7 +83,7 @@ func newUses(agent *spec.Agent) *uses {
 			u.guard(&agent.Patterns[i].When)
 		})
 	}
-	u.onUse([]spec.Effect{{Set: map[string]any{phaseEscalation: nil, phaseUnfulfilled: nil}}}, u.needs)
+	u.onUse([]spec.Effect{{Set: map[string]any{state.PhaseEscalation: nil, state.PhaseUnfulfilled: nil}}}, u.needs)
 	for _, phase := range agent.Phases {
 		for i := range phase.Transitions {
 			u.guard(&phase.Transitions[i].When)
@@ -91,12 +91,6 @@ func newUses(agent *spec.Agent) *uses {
 	}
 	return u
 }
-
-// The keys that a phase's repair writes.
-const (
-	phaseEscalation  = "repair:escalation"
-	phaseUnfulfilled = "repair:unfulfilled"
-)
 
 func (u *uses) onUse(effects []spec.Effect, follow func()) {
 	for _, effect := range effects {

@@ -89,7 +89,7 @@ func (m *model) needsMain(rest *uses) bool {
 
 func (m *model) newView(u *uses) *view {
 	v := &view{patterns: slices.Sorted(maps.Keys(u.patterns)), readers: make([][]*input, m.keys.Len())}
-	v.stalls = u.keys[phaseEscalation] != nil || u.keys[phaseUnfulfilled] != nil
+	v.stalls = u.keys[state.PhaseEscalation] != nil || u.keys[state.PhaseUnfulfilled] != nil
 	inputs := map[string]*input{}
 	for _, in := range m.inputs {
 		if u.keys[in.name] != nil {
@@ -105,7 +105,7 @@ func (m *model) newView(u *uses) *view {
 		}
 		need.exact = need.exact || m.unreduced
 		switch {
-		case name == turnCount:
+		case name == state.TurnCount:
 			v.turns = need.horizon()
 		case !strings.HasPrefix(name, state.Derived) || !m.isComputed(name):
 			v.cells = append(v.cells, cell{key, need, strings.HasPrefix(name, state.Turn)})

@@ -87,10 +87,7 @@ func (s shape) promoted(policy string) shape {
 		return shape{options: []any{true}, accepts: func(any) bool { return possible }}
 	}
 	inner := s.accepts
-	s.accepts = func(value any) bool {
-		text, _ := value.(string)
-		return value != nil && (policy != "non_empty" || strings.TrimSpace(text) != "") && (inner == nil || inner(value))
-	}
+	s.accepts = func(value any) bool { return keys.Lets(policy, value) && (inner == nil || inner(value)) }
 	return s
 }
 
@@ -105,7 +102,7 @@ func (m *model) applicationKeys() (expected []string) {
 	})
 	for _, key := range slices.Sorted(maps.Keys(m.uses.keys)) {
 		field, declared := m.agent.State[key]
-		switch telephony := strings.HasPrefix(key, "telephony:"); {
+		switch telephony := strings.HasPrefix(key, state.Telephony); {
 		case state.RuntimeOwned(key) && !telephony:
 			if !runtimeWrites(key) {
 				m.gapf("a live call writes '%s', and that is not modelled", key)
@@ -127,14 +124,7 @@ func (m *model) applicationKeys() (expected []string) {
 
 // runtimeWrites reports whether the engine itself gives a runtime key whatever values it has in a live call.
 func runtimeWrites(key string) bool {
-	prefix, _, _ := strings.Cut(key, ":")
-	return slices.Contains([]string{"verbatim", "correction", "repair", "derived"}, prefix) || slices.Contains(publishedKeys, key)
-}
-
-const turnCount = "session:turn_count"
-
-var publishedKeys = []string{
-	"flow:done", "flow:active", "flow:overlay", "flow:terminated", turnCount, "session:phase", "session:verbatim", "session:voice_timing",
+	return state.Under(key, state.Verbatim, state.Correction, state.Repair, state.Derived) || state.IsPublished(key)
 }
 
 // writtenBySpec returns the keys that tools, resolvers, watchers, patterns and phases write.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/pkg/internal/journal"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -27,7 +28,9 @@ type Recording struct {
 type object = map[string]any
 
 // implied are the prefixes of keys that a replay works out for itself, or never reads.
-var implied = []string{"session", "flow", "derived", "repair", "correction", "state_meta", "idempotency", "bg", "decision"}
+var implied = []string{
+	state.Session, state.Flow, state.Derived, state.Repair, state.Correction, state.Meta, state.Idempotency, state.Background, state.Decision,
+}
 
 // Add takes the journal's next entry.
 func (r *Recording) Add(node *jsondoc.Node) error {
@@ -50,11 +53,10 @@ func (r *Recording) Add(node *jsondoc.Node) error {
 	if r.mark(key, origin, entry["new"]) {
 		return nil
 	}
-	prefix, _, prefixed := strings.Cut(key, ":")
 	// A journal with "delta" is another program's, whose origins do not say who wrote.
 	chosen := (origin == "set" || origin == "tool") && entry["delta"] == nil
 	switch {
-	case origin == journal.ByEngine || prefixed && slices.Contains(implied, prefix) && !chosen:
+	case origin == journal.ByEngine || state.Under(key, implied...) && !chosen:
 	case entry["new"] == nil && entry["null"] != true:
 		r.add(object{"remove": object{"key": key}})
 	default:

@@ -64,16 +64,8 @@ func diagnosed(errs []check.Diagnostic) []Failure {
 func faulted(doc *jsondoc.Document, faults spec.Faults) []Failure {
 	errs := make([]check.Diagnostic, len(faults))
 	for i, fault := range faults {
-		offset, _ := fault.Node().Span()
-		name := fault.Node().Text
-		if fault.OnKey {
-			offset, name = fault.Node().KeyStart(), fault.Node().Key
-		}
-		if meant, ok := spelling.Suggest(name, fault.Known); ok {
-			fault.Message += fmt.Sprintf("; did you mean '%s'?", meant)
-		}
-		at := doc.PositionAt(offset)
-		errs[i] = check.Diagnostic{Rule: fault.Rule, Line: at.Line, Column: at.Column, Message: fault.Message}
+		at := fault.Position(doc)
+		errs[i] = check.Diagnostic{Rule: fault.Rule, Line: at.Line, Column: at.Column, Message: fault.Message + spelling.Hint(fault.Name(), fault.Known)}
 	}
 	return diagnosed(errs)
 }

@@ -1,9 +1,12 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/adk/adk/pkg/jsondoc"
 )
 
 // The rules that loading can break.
@@ -39,6 +42,27 @@ func (f Fault) Among(known []string) Fault {
 func (f Fault) AsWarning() Fault {
 	f.Warning = true
 	return f
+}
+
+// Position is where the fault stands in the document that was loaded.
+func (f Fault) Position(doc *jsondoc.Document) jsondoc.Position {
+	node := cmp.Or(f.node, doc.Root)
+	offset, _ := node.Span()
+	if f.OnKey {
+		offset = node.KeyStart()
+	}
+	return doc.PositionAt(offset)
+}
+
+// Name is the text at fault, which one of Known might replace. It is empty for a record built in code.
+func (f Fault) Name() string {
+	switch {
+	case f.node == nil:
+		return ""
+	case f.OnKey:
+		return f.node.Key
+	}
+	return f.node.Text
 }
 
 // String gives the pointer and the message.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -77,7 +78,7 @@ func (r *Runtime) deliver(op *operation, repeated bool) (current bool) {
 		effects = t.machine.ToolFailed(op.Tool)
 	case !repeated:
 		writes := t.skill.program.Writes(op.Tool, op.Result)
-		writes["flow:tool_result"] = map[string]any{"tool": op.Tool, "id": op.ID, "ok": true}
+		writes[state.LastResult] = map[string]any{"tool": op.Tool, "id": op.ID, "ok": true}
 		effects = t.machine.ToolSucceeded(op.Tool, writes)
 	}
 	r.relay(t, service, effects)

@@ -17,7 +17,7 @@ type consent struct {
 	premises []state.Key
 }
 
-func (p *Plan) addCommits(layer *Compiled, writtenByTools map[string]any) {
+func (p *Plan) addCommits(layer *Compiled) {
 	layer.Yes, layer.consents = map[flow.Tool][]state.Key{}, make([]consent, len(layer.Stages))
 	layer.favoured = map[state.Key]bool{}
 	for i := range layer.Stages {
@@ -26,11 +26,7 @@ func (p *Plan) addCommits(layer *Compiled, writtenByTools map[string]any) {
 			continue
 		}
 		consent := &layer.consents[i]
-		commit.When.Atoms(func(atom *spec.Guard, negated bool) {
-			if _, byTool := writtenByTools[atom.IsTrue]; atom.Kind == "is_true" && !negated && !byTool {
-				consent.yes = append(consent.yes, p.Symbols.Keys.Intern(atom.IsTrue))
-			}
-		})
+		consent.yes = p.Symbols.InternKeys(p.Yes(&commit.When)...)
 		commit.When.Reads(func(key string, _ *spec.Guard, _ spec.Origin) {
 			consent.premises = append(consent.premises, p.Symbols.Keys.Intern(key))
 		})
@@ -41,6 +37,29 @@ func (p *Plan) addCommits(layer *Compiled, writtenByTools map[string]any) {
 		}
 		layer.Yes[tool] = append(layer.Yes[tool], consent.yes...)
 	}
+}
+
+// Yes returns the keys that stand for the caller's consent in a gate: those that it
+// needs to be true, and that no tool writes.
+func (p *Plan) Yes(gate *spec.Guard) (keys []string) {
+	gate.Atoms(func(atom *spec.Guard, negated bool) {
+		if atom.Kind == "is_true" && !negated && !p.writtenByTools[atom.IsTrue] {
+			keys = append(keys, atom.IsTrue)
+		}
+	})
+	return keys
+}
+
+// Gates returns a tool's gates in every layer, as written.
+func (p *Plan) Gates(tool flow.Tool) (gates []*spec.Guard) {
+	for _, layer := range p.Layers {
+		if rule := layer.Graph.Rules[tool]; rule != nil {
+			for _, gate := range rule.Gates {
+				gates = append(gates, gate.Source)
+			}
+		}
+	}
+	return gates
 }
 
 // readsInFavour visits the keys that stand under an even number of nots. Any other

@@ -26,7 +26,7 @@ func (p *Plan) addPacing(layer *Compiled) {
 		}
 		if own.timing != nil {
 			own.timingCell, p.paced = timingCell(own.timing), true
-			p.verbatimKey, p.timingKey = p.Symbols.Keys.Intern("session:verbatim"), p.Symbols.Keys.Intern("session:voice_timing")
+			p.verbatimKey, p.timingKey = p.Symbols.Keys.Intern(state.VerbatimDue), p.Symbols.Keys.Intern(state.VoiceTiming)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package conversation
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/flow"
@@ -22,6 +21,7 @@ type Plan struct {
 	Repairs []Repair
 	Frames  []Slot
 
+	writtenByTools         map[string]bool
 	countsRepair, paced    bool
 	verbatimKey, timingKey state.Key
 }
@@ -54,9 +54,8 @@ func (p *Plan) Main() *Compiled { return p.Layers[0] }
 // Compile lowers and compiles an agent's flows. The plan is usable only if every fault is a warning.
 func Compile(agent *spec.Agent, symbols *flow.Symbols) (*Plan, spec.Faults) {
 	layers, faults := Lower(agent)
-	p := &Plan{Symbols: symbols, Committed: map[flow.Tool][]*Compiled{}}
+	p := &Plan{Symbols: symbols, Committed: map[flow.Tool][]*Compiled{}, writtenByTools: writtenByTools(agent)}
 	compilers := make([]*flow.Compiler, len(layers))
-	written := WrittenByTools(agent)
 	for i, lowered := range layers {
 		layer := &Compiled{Layer: lowered}
 		compilers[i] = flow.Compile(&layer.Flow, symbols)
@@ -65,7 +64,7 @@ func Compile(agent *spec.Agent, symbols *flow.Symbols) (*Plan, spec.Faults) {
 			layer.Trigger = compilers[0].Trigger(&layer.Digression.Trigger)
 		}
 		p.Layers = append(p.Layers, layer)
-		p.addCommits(layer, written)
+		p.addCommits(layer)
 		p.addCorrectionResets(layer)
 		p.addPacing(layer)
 		faults = append(faults, p.addFrames(layer)...)
@@ -78,7 +77,7 @@ func Compile(agent *spec.Agent, symbols *flow.Symbols) (*Plan, spec.Faults) {
 	return p, withoutRepeats(faults)
 }
 
-// withoutRepeats drops the copies that arise where one guard is lowered into several places.
+// withoutRepeats drops the copies that arise where one guard is lowered, or one fragment spliced, into several places.
 func withoutRepeats(faults spec.Faults) spec.Faults {
 	type identity struct {
 		spec.Origin
@@ -93,13 +92,14 @@ func withoutRepeats(faults spec.Faults) spec.Faults {
 	})
 }
 
-// WrittenByTools holds the keys that some tool writes.
-func WrittenByTools(agent *spec.Agent) map[string]any {
-	written := map[string]any{}
+func writtenByTools(agent *spec.Agent) map[string]bool {
+	written := map[string]bool{}
 	for i := range agent.Tools {
-		maps.Copy(written, agent.Tools[i].SetState)
+		for key := range agent.Tools[i].SetState {
+			written[key] = true
+		}
 		if key := agent.Tools[i].SaveResponseAs; key != "" {
-			written[key] = nil
+			written[key] = true
 		}
 	}
 	return written

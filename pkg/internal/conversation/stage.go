@@ -4,20 +4,21 @@ import (
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/flow"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
 
 // EscalateKey is the state key that is true once a stage has escalated.
-func EscalateKey(stage string) string { return "repair:" + stage + ":escalate" }
+func EscalateKey(stage string) string { return state.Repair + stage + ":escalate" }
 
 // RepromptKey is the state key that is true while a stage is overdue.
-func RepromptKey(stage string) string { return "repair:" + stage + ":reprompt" }
+func RepromptKey(stage string) string { return state.Repair + stage + ":reprompt" }
 
 // VerbatimKey is the state key that is true once a stage's text has been said.
-func VerbatimKey(stage string) string { return "verbatim:" + stage }
+func VerbatimKey(stage string) string { return state.Verbatim + stage }
 
-// CorrectionKey is the state key that is true from a slot's correction until the main flow has seen it.
-func CorrectionKey(slot string) string { return "correction:" + slot }
+// CorrectionKey is the state key that flags a slot as corrected.
+func CorrectionKey(slot string) string { return state.Correction + slot }
 
 // Slots returns what a stage collects, the slots of its resolvers included.
 func Slots(stage *spec.Stage) []string {

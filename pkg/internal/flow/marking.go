@@ -104,7 +104,6 @@ func (m *Marking) Complete() bool {
 }
 
 // ResetPass fires each reset whose guard has just become true, and returns the steps reopened.
-// Reopening a step forgets the successes that its completion waits for, which renews a "once".
 func (m *Marking) ResetPass(s *state.State) (reopened []int) {
 	var listed, upstream []int
 	for i := range m.Flow.Resets {
@@ -120,17 +119,23 @@ func (m *Marking) ResetPass(s *state.State) (reopened []int) {
 		m.Raised[i] = holds
 	}
 	for _, step := range append(listed, m.Flow.Downstream(upstream)...) {
-		if !m.Done[step] {
-			continue
+		if m.Done[step] {
+			m.Reopen(step, nil)
+			reopened = append(reopened, step)
 		}
-		m.Done[step], reopened = false, append(reopened, step)
-		m.Flow.Steps[step].Done.Atoms(func(atom *Guard) {
-			if atom.Op == CalledOK {
-				m.Succeeded[atom.Tool] = false
-			}
-		})
 	}
 	return reopened
+}
+
+// Reopen undoes a step, and forgets the successes that its completion waits for, which renews
+// a "once". Those of the tools marked in spent, which may be nil, stay.
+func (m *Marking) Reopen(step int, spent []bool) {
+	m.Done[step] = false
+	m.Flow.Steps[step].Done.Atoms(func(atom *Guard) {
+		if atom.Op == CalledOK && (spent == nil || !spent[atom.Tool]) {
+			m.Succeeded[atom.Tool] = false
+		}
+	})
 }
 
 // Latch runs a reset pass, then completes steps in rounds until none is left to complete.

@@ -49,6 +49,21 @@ func Splice(agent *spec.Agent) (spec.Flow, spec.Faults) {
 	return spliced, faults
 }
 
+// Parts returns the agent's flow and each fragment that it uses, once, as written.
+func Parts(agent *spec.Agent) []*spec.Flow {
+	var flows []*spec.Flow
+	if agent.Flow != nil {
+		flows = append(flows, agent.Flow)
+	}
+	seen := map[string]bool{}
+	for _, use := range agent.UseFragments {
+		if fragment, ok := agent.Fragments[use.Fragment]; ok && !seen[use.Fragment] {
+			flows, seen[use.Fragment] = append(flows, &fragment), true
+		}
+	}
+	return flows
+}
+
 // splicedSize bounds what one use adds: the fragment, and the use's own text for each
 // of the fragment's steps and for each place that could name one.
 func splicedSize(fragment *spec.Flow, use *spec.Use) int {

@@ -33,7 +33,7 @@ func NewMask(redacts func(name string) bool) *Mask {
 
 func (m *Mask) apply(entries []Entry) {
 	for _, entry := range entries {
-		if details, isObject := entry.New.(map[string]any); isObject && strings.HasPrefix(entry.Key, "flow:") {
+		if details, isObject := entry.New.(map[string]any); isObject && strings.HasPrefix(entry.Key, state.Flow) {
 			m.Learn("", []any{details["args"], details["result"]})
 		} else {
 			m.Learn(entry.Key, entry.New)
@@ -62,7 +62,7 @@ func (m *Mask) hideEntry(entry *Entry) {
 		entry.New = details
 	default:
 		entry.Old, entry.New = m.Hide(entry.Key, entry.Old), m.Hide(entry.Key, entry.New)
-		if end := strings.LastIndex(entry.Key, ":") + 1; strings.HasPrefix(entry.Key, "idempotency:") {
+		if end := strings.LastIndex(entry.Key, ":") + 1; strings.HasPrefix(entry.Key, state.Idempotency) {
 			entry.Key = entry.Key[:end] + m.label(entry.Key[end:]) // a hash, which guessing could undo
 		}
 	}

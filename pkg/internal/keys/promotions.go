@@ -3,6 +3,7 @@ package keys
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
@@ -19,4 +20,21 @@ func Promotions(extractor *spec.Extractor) []spec.Promotion {
 		}
 	}
 	return slices.DeleteFunc(rules, func(rule spec.Promotion) bool { return state.RuntimeOwned(rule.Key()) })
+}
+
+// Lets reports whether a promotion's policy lets a value through, whatever its key holds.
+func Lets(policy string, value any) bool {
+	switch policy {
+	case "true_only":
+		return state.Holding(value).IsTrue()
+	case "non_empty":
+		text, _ := value.(string)
+		return strings.TrimSpace(text) != ""
+	}
+	return value != nil
+}
+
+// Overwrites reports whether a promotion's policy writes a key that has a value.
+func Overwrites(policy string) bool {
+	return policy == "overwrite" || policy == "true_only" || policy == "non_empty"
 }
