@@ -17,7 +17,7 @@ type PatchError struct {
 	Index  int    `json:"index"`
 	Path   string `json:"path,omitempty"`
 	Reason string `json:"reason"`
-	// Limit is set when the patch passes MaxBytes, MaxDepth or MaxCopyBytes.
+	// Limit is set when the patch passes MaxBytes, MaxDepth, MaxNodes or MaxCopyBytes.
 	Limit bool `json:"-"`
 }
 

@@ -9,10 +9,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Limits on one value.
+// Limits on one value. MaxNodes counts it and every value inside it, which bounds its tree's memory.
 const (
 	MaxBytes = 64 << 20
 	MaxDepth = 256
+	MaxNodes = 4_000_000
 )
 
 // Parse reads exactly one JSON value from UTF-8 text, which it copies.
@@ -47,6 +48,7 @@ type parser struct {
 	doc    *Document
 	tokens *jsontext.Decoder
 	open   []*Node // children of the containers still being read
+	count  int     // of the values begun
 
 	// Nodes and child lists are cut from slabs: one allocation each is most of the cost otherwise.
 	nodes []Node
@@ -64,6 +66,10 @@ func (p *parser) value(depth int) (*Node, error) {
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
+	if p.count++; p.count > MaxNodes {
+		return n, &SyntaxError{Position: p.doc.start, Limit: true,
+			Reason: fmt.Sprintf("the value holds more than the limit of %d values", MaxNodes)}
+	}
 
 	var err error
 	switch p.tokens.PeekKind() {

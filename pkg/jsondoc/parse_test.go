@@ -43,6 +43,22 @@ func TestParseLimitsDepth(t *testing.T) {
 	}
 }
 
+func TestParseLimitsNodes(t *testing.T) {
+	dense := func(nodes int) []byte { return []byte("[0" + strings.Repeat(",0", nodes-2) + "]") }
+	full, err := jsondoc.Parse(dense(jsondoc.MaxNodes))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = jsondoc.Parse(dense(jsondoc.MaxNodes + 1))
+	if refusal, ok := errors.AsType[*jsondoc.SyntaxError](err); !ok || !refusal.Limit {
+		t.Errorf("parsing: got %v, want a limit", err)
+	}
+	_, err = full.Apply([]jsondoc.Op{jsondoc.Add("/-", 0)})
+	if refusal, ok := errors.AsType[*jsondoc.PatchError](err); !ok || !refusal.Limit {
+		t.Errorf("patching: got %v, want a limit", err)
+	}
+}
+
 func TestPointersAndPositions(t *testing.T) {
 	padding := strings.Repeat("é", 2000)
 	doc, err := jsondoc.Parse([]byte("{\r\n \"a/b\": [\"" + padding + "\", {\"c\\n\": 7}]}"))

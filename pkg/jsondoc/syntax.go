@@ -16,7 +16,7 @@ type SyntaxError struct {
 	// Offset is the byte offset of Position in the text that was parsed.
 	Offset int
 	Reason string
-	// Limit is set when the text may be JSON, but passes MaxBytes or MaxDepth.
+	// Limit is set when the text may be JSON, but passes MaxBytes, MaxDepth or MaxNodes.
 	Limit bool
 }
 
