@@ -14,13 +14,17 @@ import (
 )
 
 // A listener is an extractor that patches create and then share.
-type listener struct{ name, instruction, policy string }
+type listener struct {
+	name, instruction, policy string
+	window                    int // 0 leaves the default
+}
 
 var (
+	// In a longer window, a yes that a correction has withdrawn is found again on the next turn.
 	signals = listener{"caller_signals", "Look at the most recent turns. Mark a field true only if the caller " +
-		"has clearly said so themselves. If they have not, omit the field.", "true_only"}
+		"has clearly said so themselves. If they have not, omit the field.", "true_only", 2}
 	details = listener{"caller_details", "Note each detail as the caller last gave it. " +
-		"Omit any that they have not given.", "overwrite"}
+		"Omit any that they have not given.", "overwrite", 0}
 
 	notInField = regexp.MustCompile(`[^A-Za-z0-9]`)
 	spaced     = strings.NewReplacer("_", " ", "-", " ", ":", " ")
@@ -84,6 +88,7 @@ type objectSchema struct {
 type extractor struct {
 	Name        string            `json:"name"`
 	Instruction string            `json:"instruction"`
+	Window      int               `json:"window,omitempty"`
 	Schema      objectSchema      `json:"schema"`
 	Promote     []json.RawMessage `json:"promote"`
 }
@@ -97,7 +102,7 @@ func (l listener) patch(agent *spec.Agent, key string, p property) []jsondoc.Op 
 	i := slices.IndexFunc(agent.Extract, func(e spec.Extractor) bool { return e.Name == l.name })
 	if i < 0 {
 		schema := objectSchema{"object", map[string]property{field: p}}
-		added := extractor{l.name, l.instruction, schema, []json.RawMessage{rule(field, key, l.policy)}}
+		added := extractor{l.name, l.instruction, l.window, schema, []json.RawMessage{rule(field, key, l.policy)}}
 		return append(patch, Append(agent.Origin, "extract", added))
 	}
 	shared := &agent.Extract[i]
