@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -168,6 +169,9 @@ func (s *session) applyWaiting() (err error) {
 	last := len(s.Applied) - 1
 	refusal := &Refusal{Index: last, ID: s.Applied[last]}
 	if s.Spec, err = s.Spec.Apply(s.waiting); err != nil {
+		if cause, ok := errors.AsType[*jsondoc.PatchError](err); ok && cause.Limit {
+			return err
+		}
 		refusal.Reason = "its patch does not apply: " + err.Error()
 		return refusal
 	}

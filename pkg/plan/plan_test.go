@@ -46,6 +46,8 @@ func TestQuestions(t *testing.T) {
 		"bare conversation": {spec: `{"name":"c","stages":[{"id":"s","terminal":true}]}`, want: "instruction! escalation"},
 		"first word commits": {spec: named(talk(`{"id":"s","allow":["get_order","payBill","PAY","payment","x.send"]}`)),
 			want: "commit_gate:payBill! commit_gate:PAY!"},
+		"changes to an account commit": {spec: named(talk(`{"id":"s","allow":["freeze_card","take_payment","reset_pin","check_card"]}`)),
+			want: "commit_gate:freeze_card! commit_gate:take_payment! commit_gate:reset_pin!"},
 		"method commits": {spec: named(`"tools":[{"name":"a","description":"d","http":{"method":"put","url":"u"}},{"name":"b","description":"d","http":{"method":"get","url":"u"}}],` + talk(`{"id":"s","allow":["a","b"]}`)),
 			want: "commit_gate:a!"},
 		"committed elsewhere": {spec: named(talk(`{"id":"s","allow":["pay"]},{"id":"t","commit":{"tool":"pay","when":"always"}}`))},
@@ -95,6 +97,7 @@ func TestAnswers(t *testing.T) {
 		{named(talk(`{"id":"s","collect":["pin","dob","ssn"]}`)), `[{"id":"redact:pin"},{"id":"redact:dob"},{"id":"redact:ssn"}]`, "/conversation/policies/1",
 			`{"kind":"redact","keys":["pin","dob","ssn"]}`},
 		{named(pay), `{"id":"commit_gate:pay"}`, "/conversation/stages/0/commit", `{"tool":"pay","when":{"is_true":"pay_confirmed"}}`},
+		{named(pay), `{"id":"commit_gate:pay"}`, "/extract/0/window", `2`},
 		{named(`"state":{"pay_confirmed":{"default":false}},` + pay), `{"id":"commit_gate:pay"}`, "/extract/0/promote", `[{"field":"pay_confirmed","policy":"true_only"}]`},
 		{named(`"state":{"pay_confirmed":{"default":true}},` + pay), `{"id":"commit_gate:pay"}`, "/conversation/stages/0/commit/when", `{"is_true":"pay_confirmed_2"}`},
 		{named(plainTalk), `[{"id":"escalation"},{"id":"tool_binding:handoff_to_staff"}]`, "/conversation/overlays/0/stages/0/id", `"transfer_2"`},
@@ -177,5 +180,12 @@ func TestTooManyGatesAreRefusedAtOnce(t *testing.T) {
 	}
 	if got, err := draft.Answer(append(decline[1:], confirm[0])...); err != nil || len(got.Applied) != count {
 		t.Errorf("choices that add no gate do not count: %v", err)
+	}
+}
+
+func TestAnAnswerPastALimitIsNoRefusal(t *testing.T) {
+	_, err := plan.Draft{Spec: parse(`{}`)}.Answer(plan.Answer{ID: "name", Value: strings.Repeat("n", jsondoc.MaxBytes)})
+	if cause, ok := errors.AsType[*jsondoc.PatchError](err); !ok || !cause.Limit {
+		t.Errorf("got %v, want a limit", err)
 	}
 }

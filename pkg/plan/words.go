@@ -9,9 +9,10 @@ import (
 )
 
 var (
-	committingVerbs = strings.Fields(`add apply approve book buy cancel charge close create delete deposit enroll issue
-		order pay place purchase refund register remove reschedule reserve schedule send sign submit transfer update
-		withdraw write`)
+	committingVerbs = strings.Fields(`activate add apply approve block book buy cancel change charge close create deactivate
+		delete deposit disable dispatch downgrade edit enable enroll freeze issue lock make modify move order pay place process
+		purchase redeem refund register remove renew replace reschedule reserve reset revoke schedule send sign submit subscribe
+		suspend take terminate transfer unblock unfreeze unlock unsubscribe update upgrade void withdraw write`)
 	sensitiveWords = strings.Fields(`account birth card cvc cvv diagnosis dob iban insurance licence license medical
 		passcode passport password pin routing ssn tax`)
 )
