@@ -41,6 +41,9 @@ func (s *scope) unwrittenKeys() {
 		if state.Under(key, hostPrefixes...) {
 			fault.Message = fmt.Sprintf("nothing in the spec writes the key '%s'; if a live call does, a script must set it too", key)
 		}
+		if whole, _, dotted := strings.Cut(key, "."); dotted && s.written.Has(whole) {
+			fault.Message += fmt.Sprintf("; a key is not a path, so compare the whole of '%s' with 'eq'", whole)
+		}
 		s.report(fault.AsWarning(), func() advice { return s.adviseOnKey(key, reads) })
 	}
 }

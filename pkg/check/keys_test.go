@@ -1,6 +1,12 @@
 package check_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/adk/adk/pkg/check"
+	"github.com/adk/adk/pkg/jsondoc"
+)
 
 func extractor(name, properties, promote string) string {
 	return `'extract':[{'name':'` + name + `','instruction':'i','schema':{'properties':{` + properties + `}},'promote':[` + promote + `]}],`
@@ -102,4 +108,15 @@ func TestState(t *testing.T) {
 			want{"E remember_without_memory /watch/0/effects/0/remember fix"}, repaired{"/memory": `{}`}},
 		{"memory into a computed value", beside(`'memory':{'slots':[{'predicate':'p','to':'derived:x'}]}`), want{"E reserved_key /memory/slots/0/to"}, nil},
 	})
+}
+
+func TestAPathIntoAKeyIsExplained(t *testing.T) {
+	doc, err := jsondoc.Parse([]byte(`{"tools":[{"name":"verify","save_response_as":"identity"}],
+		"flow":{"steps":[{"id":"s","posture":"p","allow":["verify"],"done":{"eq":["identity.verified",true]}}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := check.Document(doc).Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, "compare the whole of 'identity'") {
+		t.Errorf("got %+v", got)
+	}
 }

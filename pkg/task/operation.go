@@ -159,7 +159,7 @@ func (r *Runtime) decide(command *spec.Command) error {
 	op := r.operations.byID[command.Operation]
 	switch {
 	case op == nil:
-		return fmt.Errorf("unknown approval operation '%s'", command.Operation)
+		return fmt.Errorf("unknown approval operation '%s' (ids look like operation-1)", command.Operation)
 	case op.Status != AwaitingApproval:
 		return fmt.Errorf("approval is no longer pending (%s is %s)", op.ID, op.Status)
 	case !command.Approve:
