@@ -1,7 +1,3 @@
-// Package check finds the faults in a spec, each with its place in the text and,
-// where the repair is mechanical, a JSON Patch that makes it.
-//
-// Every fix in a report assumes the text that was checked: apply one, then check again.
 package check
 
 import (

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/adk/adk/internal/spelling"
-	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/amend"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 )
@@ -66,7 +66,7 @@ func (s *scope) adviseOnKey(key string, reads []read) advice {
 		tool = reads[i].tool
 	}
 	description := fmt.Sprintf("set '%s' when the caller says so", key)
-	return advice{meant, newFix(!callerDecides(key) || len(meant) > 0, description, keys.Signal(s.Agent, key, keys.Describe(key, tool))...)}
+	return advice{meant, newFix(!callerDecides(key) || len(meant) > 0, description, amend.Signal(s.Agent, key, amend.Describe(key, tool))...)}
 }
 
 // callerDecides reports whether the caller's word settles a flag. Nobody is verified by saying so.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/amend"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/spec"
 )
@@ -26,7 +26,7 @@ func (s *scope) lookups() *lookups {
 	if s.built != nil {
 		return s.built
 	}
-	l := &lookups{written: s.written.Sorted(), readers: map[string][]read{}, listenCost: keys.ListenCost(s.Agent)}
+	l := &lookups{written: s.written.Sorted(), readers: map[string][]read{}, listenCost: amend.ListenCost(s.Agent)}
 	collected := map[string]bool{}
 	s.Conversation.EachStage(func(stage *spec.Stage) {
 		for _, name := range stage.Collect {

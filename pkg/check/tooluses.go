@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/adk/adk/pkg/internal/keys"
+	"github.com/adk/adk/pkg/internal/amend"
 	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -91,7 +91,7 @@ func (s *scope) declareTools(name string) *Fix {
 	}
 	add := jsondoc.Add(s.Pointer()+"/tools", stubs)
 	if len(stubs) == 1 {
-		add = keys.Append(s.Origin, "tools", stubs[0])
+		add = amend.Append(s.Origin, "tools", stubs[0])
 	}
 	return newFix(s.skill != nil || s.mayHideASlip(names), "declare "+quoted(names, "and"), s.atRoot(add)...)
 }

@@ -68,11 +68,14 @@ func (m *Machine) Set(values map[string]any) []Effect {
 }
 
 // Remove deletes keys from state.
-func (m *Machine) Remove(keys ...string) []Effect {
-	for _, key := range keys {
+func (m *Machine) Remove(keys ...string) []Effect { return m.Replace(nil, keys) }
+
+// Replace is Remove and Set as one event, so that no watcher sees the state between them.
+func (m *Machine) Replace(values map[string]any, removed []string) []Effect {
+	for _, key := range removed {
 		m.state.PutName(key, state.Cell{})
 	}
-	return m.finish()
+	return m.Set(values)
 }
 
 // Heard lets frames recognize their slots in what the caller said. It does not end the turn.

@@ -1,15 +1,3 @@
-// Package engine runs a spec as a pure state machine. It does no I/O, reads no clock and
-// starts no goroutine: an event goes in, state changes, and effects come out as data.
-// Replays, proofs and live calls all drive this one engine.
-//
-// Compile a spec once into a Program, then make a Machine for each call:
-//
-//	m := program.New(nil)
-//	m.Start()
-//	m.Latch()
-//
-// Values have the types that jsondoc.Node.Value returns. They are shared, never copied,
-// so do not modify one after giving it to a machine or getting it from one.
 package engine
 
 import (

@@ -1,5 +1,3 @@
-// Package gen derives other things from a spec: a picture of its stages, the same agent as a
-// conversation, and a project that implements its tools. It reads and writes no files.
 package gen
 
 import "encoding/json"

@@ -45,10 +45,3 @@ func TestDiffOfManyScatteredChanges(t *testing.T) {
 		t.Errorf("1000 changes took %d operations", len(patch))
 	}
 }
-
-func ExampleDocument_Apply() {
-	doc, _ := jsondoc.Parse([]byte(`{ "title": "Ada", "tags": ["a"] }`))
-	doc, _ = doc.Apply([]jsondoc.Op{jsondoc.Move("/title", "/name"), jsondoc.Append(doc.Root, "/tags", "b")})
-	fmt.Println(doc.Text)
-	// Output: { "name": "Ada", "tags": ["a", "b"] }
-}

@@ -1,6 +1,3 @@
-// Package jsondoc treats JSON as text that a person wrote: it finds the line and
-// column of any value, edits without disturbing the layout, and compares and
-// prints values the same way everywhere.
 package jsondoc
 
 import (

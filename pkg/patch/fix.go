@@ -1,5 +1,3 @@
-// Package patch works out how to change a spec: by the fixes that check
-// offers, or by a jq program. jsondoc applies the patches, keeping the layout.
 package patch
 
 import (

@@ -1,5 +1,3 @@
-// Package plan finds the decisions about a spec that belong to its owner, and
-// applies the answers. Make lists the open questions; a Draft answers them.
 package plan
 
 import (

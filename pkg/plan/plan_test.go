@@ -148,17 +148,6 @@ func FuzzAnswer(f *testing.F) {
 	})
 }
 
-func Example() {
-	doc, _ := jsondoc.Parse([]byte(`{"name": "desk", "flow": {"steps": [{"id": "end", "terminal": true}]}}`))
-	fmt.Println(plan.Make(doc, nil).Questions[0].ID)
-
-	draft, _ := plan.Draft{Spec: doc}.Answer(plan.Answer{ID: "instruction", Value: "Be brief."})
-	fmt.Println(plan.Make(draft.Spec, draft.Decisions).Ready)
-	// Output:
-	// instruction
-	// true
-}
-
 func TestTooManyGatesAreRefusedAtOnce(t *testing.T) {
 	const count = 201
 	var tools []string

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/adk/adk/pkg/internal/amend"
 	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -83,7 +84,7 @@ func (p *planner) signal(key, description string) []jsondoc.Op {
 	if field, declared := p.agent.State[key]; written.Filled(key) && (!declared || written[key].Origin != field.Origin) {
 		return nil // a default alone does not count: it never changes
 	}
-	return keys.Signal(p.agent, key, description)
+	return amend.Signal(p.agent, key, description)
 }
 
 // flag names a state key for something that the caller has yet to say, so not one that starts out true.
@@ -94,7 +95,7 @@ func (p *planner) flag(key string) string {
 // consent returns the guard for the caller's yes to a tool, and the patch that listens for it.
 func (p *planner) consent(tool string) (spec.Guard, []jsondoc.Op) {
 	key := p.flag(tool + "_confirmed")
-	return isTrue(key), p.signal(key, keys.Describe(key, tool))
+	return isTrue(key), p.signal(key, amend.Describe(key, tool))
 }
 
 func (p *planner) stageID(wanted string) string {
@@ -124,7 +125,7 @@ func appendAll[T any](owner spec.Origin, list string, records ...T) []jsondoc.Op
 	var patch []jsondoc.Op
 	for i, record := range records {
 		if i == 0 {
-			patch = append(patch, keys.Append(owner, list, spec.Encode(record)))
+			patch = append(patch, amend.Append(owner, list, spec.Encode(record)))
 		} else {
 			patch = append(patch, jsondoc.Add(jsondoc.JoinPointer(owner.Pointer(), list, "-"), spec.Encode(record)))
 		}

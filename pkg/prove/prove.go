@@ -1,7 +1,3 @@
-// Package prove tries every call that a spec allows, against any model and any caller, and
-// reports the ways in which one can go wrong, each with a shortest scenario that does.
-//
-// It searches with the engine that runs live calls, and holds none of its rules.
 package prove
 
 import (

@@ -1,7 +1,3 @@
-// Package sim replays scripts against a spec, with no model and no network.
-//
-// It holds no rule of its own. Each event of a script becomes a call on the engine that
-// runs live calls, which is why a script that passes says something about production.
 package sim
 
 import (

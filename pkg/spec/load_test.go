@@ -127,9 +127,3 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
-
-func ExampleParse() {
-	_, err := spec.Parse([]byte(`{"steps": [{"id": "pay", "alow": ["charge"]}]}`))
-	fmt.Println(err)
-	// Output: /steps/0/alow: unknown field 'alow', so whatever it was meant to enforce is not enforced
-}

@@ -32,18 +32,3 @@ func checkContract(fields map[string]spec.StateField, value any) (map[string]any
 	}
 	return object, nil
 }
-
-func contractSchema(fields map[string]spec.StateField) map[string]any {
-	properties, required := map[string]any{}, []any{}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		field := fields[name]
-		property := map[string]any{"type": field.Type, "description": field.Description}
-		if field.Default == nil {
-			required = append(required, name)
-		} else {
-			property["default"] = field.Default
-		}
-		properties[name] = property
-	}
-	return map[string]any{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
-}

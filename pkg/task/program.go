@@ -1,17 +1,3 @@
-// Package task runs a spec that has skills. A task is one activation of a skill, with an
-// engine.Machine of its own, and an operation is one tool call by a task.
-//
-// Like package engine, it does no I/O, reads no clock and starts no goroutine. Commands,
-// observations and results go into a Runtime, and effects come out as data. Whoever drives it
-// performs them, and reports back:
-//
-//	RunTool                     Begin, then ToolSucceeded or ToolFailed
-//	Extract                     Extracted
-//	Project, Ingest, Remember   Recalled
-//	Approval                    Do, with a "decide" command from the application
-//
-// Values have the types that jsondoc.Node.Value returns. They are shared, never copied,
-// so do not modify one after giving it to a runtime or getting it from one.
 package task
 
 import (
@@ -104,43 +90,10 @@ func (s *skill) hasServices() bool {
 	return s.Memory != nil || len(s.Extract)+len(s.Computed)+len(s.Watch)+len(s.Patterns) > 0
 }
 
-// Catalog describes the skills, sorted by name. Do not modify it.
-func (p *Program) Catalog() []SkillInfo { return p.catalog }
-
 // Skill returns the skill of this name, or nil.
 func (p *Program) Skill(name string) *spec.Skill {
 	if s := p.skills[name]; s != nil {
 		return s.Skill
 	}
 	return nil
-}
-
-// SkillInfo is what an application needs to start a skill and call its tools.
-type SkillInfo struct {
-	Key          SkillKey       `json:"key"`
-	Description  string         `json:"description"`
-	InputSchema  map[string]any `json:"input_schema"`
-	OutputSchema map[string]any `json:"output_schema"`
-	// Tools are sorted by name, and include those that memory adds.
-	Tools []ToolInfo `json:"tools"`
-}
-
-// SkillKey names one version of a skill.
-type SkillKey struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-// ToolInfo describes a skill's tool. A commit's Parameters include its idempotency argument.
-type ToolInfo struct {
-	Name        string     `json:"name"`
-	Description string     `json:"description"`
-	Parameters  any        `json:"parameters"`
-	Effect      ToolEffect `json:"effect"`
-}
-
-// ToolEffect says whether a tool is a "read" or a "commit".
-type ToolEffect struct {
-	Kind                string `json:"kind"`
-	IdempotencyArgument string `json:"idempotency_argument,omitempty"`
 }

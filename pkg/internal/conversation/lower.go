@@ -1,5 +1,8 @@
 // Package conversation lowers stages and digressions to flows, and runs them as a stack.
 // A plain flow runs as a stack with nothing but its main layer.
+//
+// [Compile] gives a [Plan], and a [Stack] is one call through it. [Stack.Turn] has the order of
+// a turn, and [Stack.Admit] decides whether a tool may run.
 package conversation
 
 import (

@@ -1,5 +1,5 @@
 // Package flow compiles a graph of steps and tracks which are done and which tools may run.
-// It reads state and never writes it.
+// It reads state and never writes it. [Compile] gives a [Flow], and a [Marking] is one run of it.
 package flow
 
 import (

@@ -1,5 +1,4 @@
-// Package keys knows which state keys a spec writes, and builds the patches that
-// give a key a writer by listening to the caller.
+// Package keys knows which state keys a spec writes, and by what rules its extractors write them.
 package keys
 
 import (

@@ -1,5 +1,6 @@
 // Package state is an agent's flat map of JSON values, and the pure functions over it:
 // expressions, templates and the looser equality that corrections use.
+// Start with [State]. names.go has every key and prefix that the runtime gives a meaning.
 package state
 
 import (

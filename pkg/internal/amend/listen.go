@@ -1,4 +1,4 @@
-package keys
+package amend
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/pkg/internal/keys"
 	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
@@ -56,7 +57,7 @@ func ListenCost(agent *spec.Agent) int {
 		switch e := &agent.Extract[i]; {
 		case e.Name != signals.name && e.Name != details.name:
 		case len(e.Promote) == 0:
-			cost += perNewRule * len(Properties(e.Schema))
+			cost += perNewRule * len(keys.Properties(e.Schema))
 		default:
 			cost += len(e.Promote)
 		}
@@ -107,7 +108,7 @@ func (l listener) patch(agent *spec.Agent, key string, p property) []jsondoc.Op 
 	}
 	shared := &agent.Extract[i]
 	field = freeField(shared, field, p.Type)
-	switch properties, schema := Properties(shared.Schema), shared.Pointer()+"/schema"; {
+	switch properties, schema := keys.Properties(shared.Schema), shared.Pointer()+"/schema"; {
 	case properties == nil:
 		patch = append(patch, jsondoc.Add(schema, objectSchema{"object", map[string]property{field: p}}))
 	case properties[field] == nil:
@@ -124,7 +125,7 @@ func freeField(e *spec.Extractor, field, schemaType string) string {
 			promoted[name] = true
 		}
 	}
-	properties := Properties(e.Schema)
+	properties := keys.Properties(e.Schema)
 	for n, name := 2, field; ; n, name = n+1, fmt.Sprintf("%s_%d", field, n) {
 		existing, exists := properties[name]
 		declared, _ := existing.(map[string]any)
@@ -141,7 +142,7 @@ func Promote(e *spec.Extractor, field, key, policy string) jsondoc.Op {
 		return Append(e.Origin, "promote", rule(field, key, policy))
 	}
 	var rules []json.RawMessage
-	for _, name := range slices.Sorted(maps.Keys(Properties(e.Schema))) {
+	for _, name := range slices.Sorted(maps.Keys(keys.Properties(e.Schema))) {
 		rules = append(rules, rule(name, name, "overwrite"))
 	}
 	return jsondoc.Add(e.Pointer()+"/promote", append(rules, rule(field, key, policy)))
@@ -152,11 +153,4 @@ func rule(field, key, policy string) json.RawMessage {
 		key = ""
 	}
 	return spec.Encode(spec.Promotion{Field: field, To: key, Policy: policy})
-}
-
-// Append returns the operation that adds value to a record's list, which need not exist yet.
-func Append(record spec.Origin, list string, value any) jsondoc.Op {
-	op := jsondoc.Append(record.Node(), "/"+list, value)
-	op.Path = record.Pointer() + op.Path
-	return op
 }
