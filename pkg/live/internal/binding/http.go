@@ -99,7 +99,7 @@ func (s *Set) callHTTP(ctx context.Context, tool *spec.Tool, v values) (any, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {
-		return nil, s.refusal(request, response)
+		return nil, s.refusal(response)
 	}
 	body, err := io.ReadAll(limited(response.Body))
 	if err != nil {
@@ -123,16 +123,26 @@ func (s *Set) checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 // refusal describes a reply that is not 2xx.
-func (s *Set) refusal(sent *http.Request, response *http.Response) error {
+func (s *Set) refusal(response *http.Response) error {
 	const enough = 64 << 10 // well past the excerpt, so that no secret is cut before it is masked
 	body, _ := io.ReadAll(io.LimitReader(response.Body, enough))
 	text := strings.TrimSpace(s.Mask(string(body)))
 	err := fmt.Errorf("HTTP %d: %s", response.StatusCode, validText([]byte(text[:min(len(text), excerptBytes)])))
-	// A gateway that gave up, or a failure to fetch the page that a POST led to, says nothing of the request itself.
-	if slices.Contains(gatewayFaults, response.StatusCode) || response.Request.Method != sent.Method {
+	// A gateway that gave up, or a failure to fetch the page that a request led to, says nothing of the request itself.
+	if slices.Contains(gatewayFaults, response.StatusCode) || ledElsewhere(response) {
 		return unknownOutcome(err)
 	}
 	return err
+}
+
+// ledElsewhere reports whether a redirect came before a response, other than those that ask for the same request again.
+func ledElsewhere(response *http.Response) bool {
+	for earlier := response.Request.Response; earlier != nil; earlier = earlier.Request.Response {
+		if earlier.StatusCode != http.StatusTemporaryRedirect && earlier.StatusCode != http.StatusPermanentRedirect {
+			return true
+		}
+	}
+	return false
 }
 
 func validText(text []byte) string { return strings.ToValidUTF8(string(text), "\uFFFD") }

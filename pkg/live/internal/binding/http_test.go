@@ -117,6 +117,8 @@ func TestMisbehavingServersFailCleanly(t *testing.T) {
 			http.Redirect(w, r, "/loop", http.StatusTemporaryRedirect)
 		case "/receipt":
 			http.Redirect(w, r, "/500", http.StatusSeeOther)
+		case "/moved":
+			http.Redirect(w, r, "/500", http.StatusPermanentRedirect)
 		case "/text":
 			fmt.Fprint(w, "caf\xe9")
 		}
@@ -130,6 +132,9 @@ func TestMisbehavingServersFailCleanly(t *testing.T) {
 	}
 	open(t, binding.Options{Timeout: 300 * time.Millisecond}, `{"tools":[{"name":"t","http":{"url":"%s/hang"}}]}`, base).
 		want(0, `{}`, "unknown: no answer within 300ms")
+	for path, want := range map[string]string{"receipt": "unknown: HTTP 500", "moved": "failed: HTTP 500"} {
+		open(t, binding.Options{}, `{"tools":[{"name":"t","http":{"url":"%s/%s"}}]}`, base, path).want(0, `{}`, want)
+	}
 
 	gone := httptest.NewServer(nil)
 	gone.Close()
