@@ -92,7 +92,7 @@ func converse(run *filter.Run) (err error) {
 	}
 	defer release()
 	if path := run.String("journal"); path != "" {
-		file, err := openJournal(path, source.path, options.Session != nil && options.Session.Resumed)
+		file, err := openJournal(path, source.path, options.Session != nil && options.Session.Resumed())
 		if err != nil {
 			return err
 		}

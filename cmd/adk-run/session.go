@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -33,6 +34,9 @@ func openSession(ctx context.Context, run *filter.Run, agent *live.Agent, sessio
 	if run.IsSet("session") && run.String("session") == "" {
 		return nil, filter.Usagef("--session is empty")
 	}
+	if !utf8.ValidString(run.String("user")) {
+		return nil, filter.Usagef("--user must be UTF-8")
+	}
 	session, err := agent.Session(ctx, sessions, run.String("session"))
 	switch user := run.String("user"); {
 	case errors.Is(err, live.ErrSessionID) && run.IsSet("session"):
@@ -44,8 +48,8 @@ func openSession(ctx context.Context, run *filter.Run, agent *live.Agent, sessio
 	case session == nil && run.IsSet("session"):
 		return nil, filter.Usagef("--session needs a place for snapshots: give --sessions, or runtime.persistence in the spec")
 	case session == nil:
-	case session.Resumed && session.User != user:
-		return nil, filter.Problemf("the session '%s' was not a call with this --user", session.ID)
+	case session.Resumed() && session.User != user:
+		return nil, filter.Problemf("the session '%s' was not a call with this --user", session.ID())
 	default:
 		session.User = user
 	}

@@ -21,7 +21,8 @@ import (
 var (
 	// ErrMockCommit is wrapped by Open under Options.RefuseMockCommits.
 	ErrMockCommit = errors.New("a commit tool is still a mock")
-	// ErrNotAllowed is wrapped by Open when Options.AllowCommand refuses an MCP command.
+	// ErrNotAllowed is wrapped by Open when Options.AllowCommand refuses an MCP command,
+	// or the spec names an extraction model by a path that it may not use.
 	ErrNotAllowed = errors.New("not allowed")
 )
 
@@ -137,8 +138,14 @@ func (a *Agent) compileExtractors() (err error) {
 	for i := range a.spec.Skills {
 		extractors = append(extractors, a.spec.Skills[i].Extract...)
 	}
+	if err := a.checkModelName(cmp.Or(a.spec.Models, &spec.Models{}).Extraction); err != nil {
+		return err
+	}
 	a.results = map[spec.Origin]*schema.Schema{}
 	for _, extractor := range extractors {
+		if err := a.checkModelName(extractor.Model); err != nil {
+			return err
+		}
 		if a.results[extractor.Origin], err = schema.Compile(withoutRequired(extractor.Schema)); err != nil {
 			return fmt.Errorf("the schema of the extractor '%s': %w", extractor.Name, err)
 		}

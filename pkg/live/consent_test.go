@@ -176,14 +176,18 @@ func TestLostWordsRevokeAProposal(t *testing.T) {
 	tool.expect(t, 0)
 }
 
-// runSaved holds or resumes the one call in sessions, and returns its events.
-func runSaved(ctx context.Context, agent *live.Agent, sessions *live.Sessions, events ...string) (seen []string, err error) {
+func inputsOf(events ...string) <-chan live.Input {
 	inputs := make(chan live.Input, len(events))
 	for _, event := range events {
 		inputs <- live.ParseInput(parse(event).Root)
 	}
 	close(inputs)
-	err = agent.Run(ctx, inputs, live.CallOptions{Session: must(sessions.Open(ctx, "s")), OnEvent: func(event live.Event) {
+	return inputs
+}
+
+// runSaved holds or resumes the one call in sessions, and returns its events.
+func runSaved(ctx context.Context, agent *live.Agent, sessions *live.Sessions, events ...string) (seen []string, err error) {
+	err = agent.Run(ctx, inputsOf(events...), live.CallOptions{Session: must(sessions.Open(ctx, "s")), OnEvent: func(event live.Event) {
 		seen = append(seen, string(must(json.Marshal(event))))
 	}})
 	return seen, err

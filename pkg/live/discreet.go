@@ -63,9 +63,12 @@ func (d *discreet) Values(ctx context.Context, predicates []string) (map[string]
 	return d.Memory.Values(ctx, predicates)
 }
 
-// noteSecrets follows each change of state.
-func (f *flow) noteSecrets() {
-	if d, guarded := f.memory.(*discreet); guarded && d.secrets.Learn(f.machine.State()) && !f.told.starting {
+// noteSecrets shows snapshots and memory what the journal sees: each state, and each tool's arguments and result.
+func (f *flow) noteSecrets(values map[string]any) {
+	if f.saver != nil && f.saver.mask != nil {
+		f.saver.mask.Learn("", values)
+	}
+	if d, guarded := f.memory.(*discreet); guarded && d.secrets.Learn(values) && !f.told.starting {
 		f.consultMemory(nil)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -61,6 +62,23 @@ func (a *Agent) askGemini(ctx context.Context, due Extraction) (any, error) {
 		Instruction: due.Extractor.Instruction, Schema: due.Extractor.Schema, Window: due.Window, Known: due.Known,
 		ThinkingBudget: *cmp.Or(models.ExtractionThinkingBudget, new(uint32)),
 	})
+}
+
+var (
+	modelName = regexp.MustCompile(`^(models/)?\w[\w.@-]*$`)
+	modelPath = regexp.MustCompile(`^projects(/\w[\w.@:-]*)+$`)
+)
+
+// checkModelName judges a name that the spec gives. It becomes the path of a request that has the operator's credentials.
+func (a *Agent) checkModelName(name string) error {
+	switch {
+	case name == "" || a.endpoint == nil || a.options.Extractor != nil || modelName.MatchString(name):
+	case !modelPath.MatchString(name):
+		return fmt.Errorf("the extraction model %q is %w: give a name such as %s", name, ErrNotAllowed, gemini.DefaultExtractionModel)
+	case a.options.Sandbox:
+		return fmt.Errorf("the extraction model %q is %w: in the sandbox, a spec cannot choose the project", name, ErrNotAllowed)
+	}
+	return nil
 }
 
 // withoutRequired lets any field be missing from a result, since the caller may not have said it yet.

@@ -43,7 +43,9 @@ func (f *flow) apply(origin string, effects []engine.Effect) {
 		f.journal.State(origin, f.machine.State())
 	}
 	f.told.stale = true
-	f.noteSecrets()
+	if f.program.RedactsAny() {
+		f.noteSecrets(f.machine.State())
+	}
 	for _, effect := range effects {
 		switch effect.Kind {
 		case engine.Context, engine.Prompt, engine.Speak:

@@ -9,6 +9,7 @@ import (
 
 // invoke is the gate: no binding runs for a model except through it.
 func (f *flow) invoke(r *request, t *tool) {
+	f.noteSecrets(r.Args)
 	f.hear(r.turn)
 	refusal, understood := f.machine.Refusal(t.Name), true
 	if refusal == nil && t.commits || refusal != nil && len(refusal.GateKeys) > 0 {

@@ -69,6 +69,20 @@ func TestUnknownOutcomeHoldsUntilReconciled(t *testing.T) {
 	}
 }
 
+func TestReconcileNeverGuessesBetweenCommits(t *testing.T) {
+	const spec = `{"tools":[{"name":"book"},{"name":"pay"}],"flow":{"steps":[{"id":"a","terminal":true}],"constraints":[{"once":"book"},{"once":"pay"}]}}`
+	tool, runs := counted(live.ErrUnknownOutcome, live.ErrUnknownOutcome)
+	agent, sessions := open(t, spec, live.Options{Tools: map[string]live.ToolFunc{"book": tool, "pay": tool}}), must(live.OpenSessions(""))
+	must(runSaved(t.Context(), agent, sessions, callOf("a", "book", "{}")))
+	const failure = `{"status":"failed","error":"x"}`
+	events := must(runSaved(t.Context(), agent, sessions, callOf("a", "pay", "{}"), reconcile("a", failure), callOf("b", "book", "{}"), callOf("c", "pay", "{}"), reconcile("pay", failure)))
+	expectIn(t, events, 1, isError, "several calls have the id 'a'")
+	expectIn(t, events, 1, `"type":"end"`, `"unsettled":["book"]`)
+	if runs.Load() != 2 {
+		t.Errorf("they ran %d times", runs.Load())
+	}
+}
+
 func TestInterruptedCommit(t *testing.T) {
 	for _, interruption := range []string{`{"toolCallCancellation":{"ids":["a"]}}`, `{"serverContent":{"interrupted":true}}`} {
 		for _, answers := range []bool{true, false} {
@@ -237,6 +251,28 @@ func TestOpenRefuses(t *testing.T) {
 		c.options.Getenv = func(string) string { return "" }
 		if _, err := live.Open(t.Context(), check.Text([]byte(c.spec)).Program, c.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, not %q", err, want)
+		}
+	}
+}
+
+func TestASpecCannotChooseWhereTheKeyIsSent(t *testing.T) {
+	const path = "projects/p/locations/l/publishers/google/models/m"
+	getenv := livetest.Start(t, livetest.Script{}).Getenv
+	for _, c := range []struct {
+		model            string
+		sandbox, allowed bool
+	}{
+		{"gemini-3.8-flash", true, true}, {"models/m@001", true, true}, {path, false, true},
+		{path, true, false}, {"../files/m", false, false}, {"projects/p/../../m", false, false}, {"m?key=x", false, false}, {"%2e%2e", false, false},
+	} {
+		extract := `"extract":[{"name":"x","instruction":"i","schema":{"type":"object"},"model":"` + c.model + `"}]`
+		for _, spec := range []string{ungoverned(extract), ungoverned(`"models":{"extraction":"` + c.model + `"}`), `{"skills":[{"name":"s","version":"1",` + extract + `}]}`} {
+			agent, err := live.Open(t.Context(), check.Text([]byte(spec)).Program, live.Options{Getenv: getenv, Sandbox: c.sandbox})
+			if c.allowed && err == nil {
+				agent.Close()
+			} else if c.allowed || !errors.Is(err, live.ErrNotAllowed) {
+				t.Errorf("%s, sandbox %t: %v", spec, c.sandbox, err)
+			}
 		}
 	}
 }

@@ -50,7 +50,7 @@ func TestCallerCutsInWhileTheIntentIsSaved(t *testing.T) {
 		})}}
 		inputs := make(chan Input)
 		close(inputs)
-		err = agent.Run(t.Context(), inputs, CallOptions{Session: &Session{ID: "s", sessions: sessions}, OnEvent: func(event Event) {
+		err = agent.Run(t.Context(), inputs, CallOptions{Session: &Session{id: "s", sessions: sessions}, OnEvent: func(event Event) {
 			if seen[event.Type]++; event.Type == EventUsage {
 				close(heard)
 			} else if event.Unsettled != nil {

@@ -20,12 +20,15 @@ func (c *call) startOrResume(session *Session) {
 	if session == nil {
 		session, err = c.agent.Session(c.ctx, nil, "")
 	}
+	if session != nil {
+		err = session.claim()
+	}
 	switch {
 	case err != nil:
-	case session != nil && session.Resumed:
+	case session != nil && session.Resumed():
 		c.journal.Mark(journal.ByEngine, journal.Resumed, true)
 		if err = c.restore(session.saved); err != nil {
-			err = fmt.Errorf("resuming the session '%s': %w", session.ID, err)
+			err = fmt.Errorf("resuming the session '%s': %w", session.id, err)
 		}
 	default:
 		c.governor.start()
@@ -117,13 +120,13 @@ func (c *call) unsettled() []string {
 // announceSession completes the ready event.
 func (c *call) announceSession(ready *Event) {
 	if c.saver != nil {
-		ready.Session, ready.Resumed, ready.Unsettled = c.saver.ID, c.saver.Resumed, c.unsettled()
+		ready.Session, ready.Resumed, ready.Unsettled = c.saver.id, c.saver.Resumed(), c.unsettled()
 	}
 }
 
 // greetOrGoOn opens the call, or tells a new session of the provider how far the old one came.
 func (c *call) greetOrGoOn() {
-	if c.saver == nil || !c.saver.Resumed || c.turns == 0 && c.open.isEmpty() && len(c.commits) == 0 {
+	if c.saver == nil || !c.saver.Resumed() || c.turns == 0 && c.open.isEmpty() && len(c.commits) == 0 {
 		c.greet()
 		return
 	}

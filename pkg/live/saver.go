@@ -58,7 +58,7 @@ func (c *call) save() {
 		s.written, s.at = text, time.Now()
 	}
 	if s.failed = err != nil; s.failed && (c.err == nil || errors.Is(c.err, context.Canceled)) {
-		c.err = fmt.Errorf("saving the session '%s': %w", s.ID, err)
+		c.err = fmt.Errorf("saving the session '%s': %w", s.id, err)
 	}
 }
 

@@ -88,6 +88,8 @@ func (s *skills) extract(effect task.Effect) {
 			delete(s.given, due.Extractor.Name)
 		} else if s.agent.canExtract() {
 			runs = append(runs, s.agent.startExtraction(s.ctx, due, s.tasks.Machine(effect.Owner.Task)))
+		} else if s.misread != nil {
+			failures[due.Extractor.Name] = s.misread
 		}
 	}
 	s.startJob(effect.Owner, func() {

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/adk/adk/pkg/internal/objects"
 )
@@ -58,28 +60,45 @@ func OpenSessions(location string) (*Sessions, error) {
 // Close releases the store's connections.
 func (s *Sessions) Close() error { return s.store.Close() }
 
-// Session is the place of one call's snapshot. Give it to one Run.
+// Session is the place of one call's snapshot. It serves one Run: open it again for the next.
 type Session struct {
-	ID string
-	// Resumed means that there is a snapshot, from which the call will go on.
-	Resumed bool
 	// Source and User are kept with the snapshot, for the application: which spec ran, and for whom.
+	// They must be UTF-8.
 	Source, User string
 
+	id       string
 	sessions *Sessions
 	revision objects.Revision
 	saved    *snapshot
+	claimed  atomic.Bool
+}
+
+// ID returns the id by which the session is opened.
+func (s *Session) ID() string { return s.id }
+
+// Resumed reports whether it had a snapshot when it was opened, from which the call will go on.
+func (s *Session) Resumed() bool { return s.saved != nil }
+
+// claim refuses a second Run, which would go back to the snapshot as it was read and repeat any commit since.
+func (s *Session) claim() error {
+	switch {
+	case s.sessions == nil || s.claimed.Swap(true):
+		return errors.New("each call needs a Session that has just been opened")
+	case !utf8.ValidString(s.Source) || !utf8.ValidString(s.User):
+		return errors.New("a session's source and user must be UTF-8")
+	}
+	return nil
 }
 
 // Open reads the session with this id, or begins it. An empty id begins one that cannot be guessed.
 func (s *Sessions) Open(ctx context.Context, id string) (*Session, error) {
 	if id == "" {
-		return &Session{ID: rand.Text(), sessions: s}, nil
+		return &Session{id: rand.Text(), sessions: s}, nil
 	}
 	if !isSessionID(id) {
 		return nil, fmt.Errorf("%q: %w", id, ErrSessionID)
 	}
-	session := &Session{ID: id, sessions: s}
+	session := &Session{id: id, sessions: s}
 	text, revision, err := s.store.Get(ctx, session.key())
 	if errors.Is(err, fs.ErrNotExist) {
 		return session, nil
@@ -90,7 +109,7 @@ func (s *Sessions) Open(ctx context.Context, id string) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the session '%s': %w", id, err)
 	}
-	session.Resumed, session.revision = true, revision
+	session.revision = revision
 	session.Source, session.User = session.saved.Source, session.saved.User
 	return session, nil
 }
@@ -101,7 +120,7 @@ func isSessionID(id string) bool {
 		strings.Trim(id, alphanumeric+"_-.") == "" && !strings.Contains(id, "..")
 }
 
-func (s *Session) key() string { return s.ID + ".json" }
+func (s *Session) key() string { return s.id + ".json" }
 
 // write replaces only the snapshot that this call last saw, so two calls can never both hold a session.
 func (s *Session) write(ctx context.Context, text []byte) error {

@@ -61,6 +61,7 @@ func (f *flow) settle(a *attempt, o outcome) {
 		f.apply(journal.ByEngine, f.machine.ToolFailed(a.Name))
 		return
 	}
+	f.noteSecrets(map[string]any{"": o.result})
 	writes := f.program.Writes(a.Name, o.result)
 	if a.resultKey != "" {
 		writes[a.resultKey] = o.result
@@ -110,11 +111,27 @@ func (f *flow) command(command *spec.Command) error {
 	if command.Outcome == nil || command.Outcome.Status != "succeeded" && command.Outcome.Status != "failed" {
 		return errors.New("an outcome must have the status 'succeeded' or 'failed'")
 	}
-	for _, a := range f.commits {
-		if a.lost && (a.ID == command.Operation || a.Name == command.Operation) {
-			f.reconcile(a, command.Outcome)
-			return nil
+	a, err := f.findLost(command.Operation)
+	if err == nil {
+		f.reconcile(a, command.Outcome)
+	}
+	return err
+}
+
+// findLost never guesses. Each connection and each resumption may number its calls afresh, so only a name is unique.
+func (f *flow) findLost(operation string) (*attempt, error) {
+	found := f.commits[operation]
+	if found == nil {
+		for _, a := range f.commits {
+			if a.ID == operation && found != nil {
+				return nil, fmt.Errorf("several calls have the id '%s': give the tool's name instead", operation)
+			} else if a.ID == operation {
+				found = a
+			}
 		}
 	}
-	return fmt.Errorf("only an unknown outcome can be reconciled, and '%s' has none", command.Operation)
+	if found == nil || !found.lost {
+		return nil, fmt.Errorf("only an unknown outcome can be reconciled, and '%s' has none", operation)
+	}
+	return found, nil
 }

@@ -23,6 +23,8 @@ type skills struct {
 	jobs    map[string]*job
 	// given holds the results that inputs have supplied for this turn's extractors.
 	given map[string]any
+	// misread is why an input's results were refused in this turn. An extractor that has none then fails.
+	misread error
 	// completing is the revision that the model has asked to complete when its turn ends.
 	completing task.Owner
 	record     taskRecord
@@ -106,6 +108,7 @@ func (s *skills) extracted(results map[string]any) error {
 	}
 	valid, err := s.agent.checkGiven(skill.Extract, results)
 	maps.Copy(s.given, valid)
+	s.misread = cmp.Or(err, s.misread)
 	return err
 }
 
@@ -167,6 +170,7 @@ func (s *skills) endTurn(t *turn, counted bool) {
 		s.warn("extraction '%s' was not due in this turn, so its result was dropped", name)
 	}
 	clear(s.given)
+	s.misread = nil
 	s.complete()
 	s.record.standing()
 }

@@ -56,6 +56,13 @@ func TestSkillCommitThatIsDeniedOrLost(t *testing.T) {
 	tool.expect(t, 1)
 }
 
+func TestAnInvalidExtractionRevokesAProposal(t *testing.T) {
+	const invalid = `{"extracted":{"heard":{"size":"five"}}}`
+	s := start(t, billing(nowhere), live.Options{}).send(startBill, user("yes"), invalid, heardYes, turn, callOf("a", "bill__pay", keyed), user("Thanks"), turn)
+	s.send(user("Make it five"), invalid, turn, decide("operation-1", true)).end()
+	s.await(`"type":"approval"`).await("Make it five").await(isResult, "failed extraction").await(isError, "no longer pending")
+}
+
 func TestSkillsWithGemini(t *testing.T) {
 	tool := newBackend(t, answering)
 	s, server := startWith(t, billing(tool.url), livetest.Script{Extract: listening, Reply: func(s *livetest.Session, heard string) {

@@ -48,11 +48,15 @@ type savedTurn struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-func decodeSnapshot(text []byte) (*snapshot, error) {
-	var saved snapshot
+func decodeNumbers(text []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	switch err := decoder.Decode(&saved); {
+	return decoder.Decode(into)
+}
+
+func decodeSnapshot(text []byte) (*snapshot, error) {
+	var saved snapshot
+	switch err := decodeNumbers(text, &saved); {
 	case saved.Format > snapshotFormat:
 		return nil, fmt.Errorf("its snapshot has format %d, and this release reads format %d", saved.Format, snapshotFormat)
 	case err != nil:
@@ -107,11 +111,20 @@ func redactedSnapshot(machine *engine.Machine, mask *journal.Mask) ([]byte, erro
 			results[key] = mask.Hide("", value)
 		}
 	}
+	// A slot's value at the last turn is saved beside its present one.
+	whole, err := machine.Snapshot(nil)
+	if err != nil {
+		return nil, err
+	}
+	var earlier struct{ Remembered map[string]any }
+	if err := decodeNumbers(whole, &earlier); err != nil {
+		return nil, err
+	}
 	machine = machine.Clone()
 	machine.Set(results)
 	return machine.Snapshot(func(key string) bool {
 		_, isResult := results[key]
-		return !isResult && (conceals(mask, key, state[key]) || conceals(mask, key, true))
+		return !isResult && (conceals(mask, key, true) || conceals(mask, "", []any{state[key], earlier.Remembered[key]}))
 	})
 }
 

@@ -187,6 +187,10 @@ func TestEachUserHasTheirOwnMemory(t *testing.T) {
 			t.Errorf("%q has %s", query, facts)
 		}
 	}
+	for _, query := range []string{"&user=Jos%E9", "&user=%20", "&user=ada;eve", "&session=%zz"} {
+		d.expectStatus(400, url+asApp+query)
+	}
+	d.expect(d.run("adk-run agent.json --model stdin --memory facts.db --user Jos\xe9"), "must be UTF-8", "exit 2")
 }
 
 func TestLimits(t *testing.T) {

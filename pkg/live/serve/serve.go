@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/coder/websocket"
 
@@ -160,13 +162,19 @@ type refusal struct {
 func (s *Server) take(w http.ResponseWriter, r *http.Request) *refusal {
 	role := s.roleOf(r)
 	name, found := s.agentName(r.PathValue("name"))
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	user := query.Get("user")
 	switch {
 	case role == stranger:
 		return s.unauthorized(w)
 	case !found:
 		return &refusal{http.StatusNotFound, "no_agent", "no such agent; connect to /call/NAME"}
-	case role != application && r.URL.Query().Has("user"):
+	case role != application && query.Has("user"):
 		return &refusal{http.StatusForbidden, "forbidden", "only the application may name the user"}
+	case err != nil: // or a session or a user would be dropped in silence
+		return &refusal{http.StatusBadRequest, "bad_query", "the query cannot be read"}
+	case !utf8.ValidString(user) || user != "" && strings.TrimSpace(user) == "":
+		return &refusal{http.StatusBadRequest, "bad_query", "a user's id is UTF-8, and not blank"}
 	case !strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 		return &refusal{http.StatusUpgradeRequired, "no_websocket", "a call is a WebSocket connection"}
 	}

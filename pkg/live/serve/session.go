@@ -27,8 +27,8 @@ func (s *Server) hold(w http.ResponseWriter, r *http.Request, name string, role 
 		return nil // Accept has answered
 	}
 	c := newConnection(s, socket, name, role)
-	defer s.unregister(session.ID, c)
-	s.register(session.ID, c)
+	defer s.unregister(session.ID(), c)
+	s.register(session.ID(), c)
 	options, err := s.callOptions(c.ctx, held.agent, session)
 	if err != nil {
 		s.options.Logf("%s: %v", name, err)
@@ -41,8 +41,8 @@ func (s *Server) hold(w http.ResponseWriter, r *http.Request, name string, role 
 
 func (s *Server) callOptions(ctx context.Context, agent *live.Agent, session *live.Session) (options live.CallOptions, err error) {
 	options.Session = session
-	if session.Resumed { // its former call may have gone on until just now
-		options.Session, err = s.options.Sessions.Open(ctx, session.ID)
+	if session.Resumed() { // its former call may have gone on until just now
+		options.Session, err = s.options.Sessions.Open(ctx, session.ID())
 	}
 	if err == nil && s.options.Memory != nil && session.User != "" && agent.UsesMemory() {
 		options.Memory, err = agent.Memory(s.options.Memory, session.User)
@@ -54,11 +54,11 @@ func (s *Server) callOptions(ctx context.Context, agent *live.Agent, session *li
 func (s *Server) prepare(ctx context.Context, name string, query url.Values) (*live.Session, *version, *refusal) {
 	session, err := s.options.Sessions.Open(ctx, query.Get("session"))
 	switch {
-	case errors.Is(err, live.ErrSessionID) || err == nil && query.Has("session") && !session.Resumed:
+	case errors.Is(err, live.ErrSessionID) || err == nil && query.Has("session") && !session.Resumed():
 		return nil, nil, errNoSession
 	case err != nil:
 		return nil, nil, s.unavailable(name, err)
-	case session.Resumed:
+	case session.Resumed():
 		held, refused := s.resume(ctx, name, session, query)
 		return session, held, refused
 	}

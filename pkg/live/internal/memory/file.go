@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -85,8 +86,9 @@ func (f *File) Close() error { return f.db.Close() }
 
 // User returns the store of one user, from which no other's facts can be reached.
 func (f *File) User(id string) (Store, error) {
-	if strings.TrimSpace(id) == "" {
-		return nil, errors.New("memory in a file needs the id of a user")
+	// JSON would make one id of several that are not UTF-8.
+	if strings.TrimSpace(id) == "" || !utf8.ValidString(id) {
+		return nil, errors.New("memory in a file needs the id of a user, in UTF-8")
 	}
 	return userStore{f, id}, nil
 }

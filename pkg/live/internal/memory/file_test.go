@@ -42,8 +42,10 @@ func TestUsersAreKeptApart(t *testing.T) {
 		manage(t, other, "forget", "everything")
 	}
 	want(t, listed(t, ann), "[seating_preference: patio]")
-	if _, err := f.User(" "); err == nil {
-		t.Error("a blank id would be shared by all who lack one")
+	for _, shared := range []string{" ", "Jos\xe9"} {
+		if _, err := f.User(shared); err == nil {
+			t.Errorf("%q could be the id of several users", shared)
+		}
 	}
 }
 
