@@ -107,7 +107,7 @@ func TestRemovalsFromTheCorpus(t *testing.T) {
 			items := written(graph.Member(list))
 			for _, item := range items {
 				edit := object{"text": string(text), "edit": object{"action": "remove", list: []string{item.Member(key).Text}}}
-				answer := parse(t, serve(plain, "POST", "http://localhost/api/flows/edit", marshal(edit)).Body.String())
+				answer := parse(t, serve(plain, "POST", "http://localhost/studio/api/edit", marshal(edit)).Body.String())
 				if refusal := answer.Member("error"); refusal != nil && strings.Contains(refusal.Text, "comes from") {
 					continue
 				}

@@ -2,10 +2,8 @@ package studio_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 
 	"github.com/adk/adk/pkg/studio"
 )
@@ -14,13 +12,11 @@ func ExampleHandler() {
 	server := httptest.NewServer(studio.Handler(studio.Options{}))
 	defer server.Close()
 
-	edit := `{"text": "{ \"name\":  \"a\" }", "patch": [{"op": "replace", "path": "/name", "value": "b"}]}`
-	response, err := http.Post(server.URL+"/api/flows/patch", "application/json", strings.NewReader(edit))
+	page, err := http.Get(server.URL + "/studio")
 	if err != nil {
 		panic(err)
 	}
-	defer response.Body.Close()
-	answer, _ := io.ReadAll(response.Body)
-	fmt.Print(string(answer))
-	// Output: {"text":"{ \"name\":  \"b\" }"}
+	defer page.Body.Close()
+	fmt.Println(page.Status, page.Header.Get("Content-Type"))
+	// Output: 200 OK text/html; charset=utf-8
 }

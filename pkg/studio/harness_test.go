@@ -35,7 +35,7 @@ func serve(handler http.Handler, method, url, body string) *httptest.ResponseRec
 // post asks an endpoint, and requires a status.
 func post(t *testing.T, handler http.Handler, name string, body object, status int) *jsondoc.Node {
 	t.Helper()
-	response := serve(handler, "POST", "http://localhost/api/flows/"+name, marshal(body))
+	response := serve(handler, "POST", "http://localhost/studio/api/"+name, marshal(body))
 	if response.Code != status {
 		t.Fatalf("%s: status %d, want %d: %s", name, response.Code, status, response.Body)
 	}

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -64,8 +65,16 @@ func (r *request) chooseCase(suite *sim.Suite) (sim.Case, error) {
 		return sim.Read(script), nil
 	}
 	cases := suite.Cases()
-	if r.Case < 0 || r.Case >= len(cases) {
-		return sim.Case{}, fmt.Errorf("the spec has no case %d", r.Case)
+	named := func(c sim.Case) bool { return c.Name == r.Name }
+	if r.Case >= 0 && r.Case < len(cases) && named(cases[r.Case]) {
+		return cases[r.Case], nil
 	}
-	return cases[r.Case], nil
+	// An edit may have moved it. The number only tells apart scripts of one name.
+	if at := slices.IndexFunc(cases, named); at >= 0 {
+		return cases[at], nil
+	}
+	if err := suite.Report().Err(); err != nil {
+		return sim.Case{}, err
+	}
+	return sim.Case{}, fmt.Errorf("the spec has no script named '%s'", r.Name)
 }

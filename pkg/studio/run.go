@@ -66,7 +66,7 @@ func (s *server) open(c *call) (*live.Agent, error) {
 		return nil, err
 	}
 	c.running = newRevision(report.Agent, first.Text)
-	options := live.Options{Model: s.Model, Getenv: s.Getenv, Sandbox: true}
+	options := live.Options{Model: s.Model, Getenv: s.getenv, Sandbox: true}
 	if s.File != nil {
 		options.ToolsDir = filepath.Dir(s.File.Path())
 	}

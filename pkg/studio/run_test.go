@@ -28,11 +28,11 @@ const onePhase = `"phases": [{"name": "talk"}], "initial_phase": "talk"`
 func noKey(string) string { return "" }
 
 func dial(t *testing.T, getenv func(string) string, text string) caller {
-	server := httptest.NewServer(studio.Handler(studio.Options{Getenv: getenv}))
+	server := httptest.NewServer(studio.Handler(studio.WithEnvironment(getenv)))
 	t.Cleanup(server.Close)
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	t.Cleanup(cancel)
-	conn, _, err := websocket.Dial(ctx, server.URL+"/api/flows/run", nil)
+	conn, _, err := websocket.Dial(ctx, server.URL+"/studio/api/run", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,13 +89,13 @@ func TestACallIsSandboxed(t *testing.T) {
 }
 
 func TestOnlyItsOwnPagesMayCall(t *testing.T) {
-	server := httptest.NewServer(studio.Handler(studio.Options{Getenv: noKey}))
+	server := httptest.NewServer(studio.Handler(studio.WithEnvironment(noKey)))
 	defer server.Close()
 	for _, options := range []websocket.DialOptions{
 		{HTTPHeader: http.Header{"Origin": {"https://studio.example"}}},
 		{Host: "studio.example", HTTPHeader: http.Header{"Origin": {"http://studio.example"}}},
 	} {
-		if _, response, _ := websocket.Dial(t.Context(), server.URL+"/api/flows/run", &options); response == nil || response.StatusCode != http.StatusForbidden {
+		if _, response, _ := websocket.Dial(t.Context(), server.URL+"/studio/api/run", &options); response == nil || response.StatusCode != http.StatusForbidden {
 			t.Errorf("%+v: %+v", options, response)
 		}
 	}

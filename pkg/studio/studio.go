@@ -1,7 +1,8 @@
 // Package studio serves the Studio, an editor for specs that runs in a browser.
 //
 // The browser holds the document and sends it with each request. The server holds every rule,
-// and answers with the packages, and so the JSON, of the commands. docs/studio.md lists the requests.
+// and answers with the packages, and so the JSON, of the commands.
+// The requests under /studio/api/ belong to the embedded editor, and change with it.
 package studio
 
 import (
@@ -24,8 +25,8 @@ type Options struct {
 	Store *bundle.Store
 	// Model is the model of a live call, as in live.Options. Without credentials the user plays it.
 	Model string
-	// Getenv reads the provider's settings. Nil means os.Getenv.
-	Getenv func(name string) string
+
+	getenv func(name string) string // lets a test choose the provider
 }
 
 // File is where a spec is kept.
@@ -48,17 +49,17 @@ func Handler(options Options) http.Handler {
 	}
 	mux.Handle("GET /studio/assets/{name}", http.StripPrefix("/studio", http.FileServerFS(pages)))
 	mux.Handle("GET /{$}", http.RedirectHandler("/studio", http.StatusFound))
-
 	mux.Handle("GET /api/flows/schema", endpoint(func(*request) (any, error) { return download{"application/json", spec.Schema()}, nil }))
-	mux.Handle("GET /api/flows/workspace", endpoint(s.workspace))
-	mux.HandleFunc("GET /api/flows/run", s.run)
+
+	mux.Handle("GET /studio/api/workspace", endpoint(s.workspace))
+	mux.HandleFunc("GET /studio/api/run", s.run)
 	for name, answer := range map[string]endpoint{
-		"example": example, "save": s.save,
+		"example": example, "import": importText, "save": s.save,
 		"analyze": analyze, "patch": applyPatch, "edit": editGraph, "answer": answerQuestion, "conversation": convert,
 		"test": test, "trace": trace, "prove": proveSpec, "project": project, "zip": zipProject,
 		"versions": s.stored(listVersions), "push": s.stored(push), "open": s.stored(openVersion), "label": s.stored(label),
 	} {
-		mux.Handle("POST /api/flows/"+name, answer)
+		mux.Handle("POST /studio/api/"+name, answer)
 	}
 	return localOnly(mux)
 }

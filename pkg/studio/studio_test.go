@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/adk/adk/examples"
 	"github.com/adk/adk/pkg/bundle"
 	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/spec"
@@ -14,7 +15,7 @@ import (
 func TestPages(t *testing.T) {
 	for path, want := range map[string]string{
 		"/studio": "<title>adk Studio", "/flows": "<title>adk Studio", "/studio/": "<title>adk Studio",
-		"/studio/assets/studio.js": "/api/flows/", "/api/flows/schema": string(spec.Schema()), "/api/flows/workspace": `"bike-shop"`,
+		"/studio/assets/studio.js": "/studio/api/", "/api/flows/schema": string(spec.Schema()), "/studio/api/workspace": `"bike-shop"`,
 	} {
 		response := serve(plain, "GET", "http://localhost:25125"+path, "")
 		if response.Code != 200 || !strings.Contains(response.Body.String(), want) {
@@ -40,7 +41,7 @@ func TestOnlyItsOwnPagesAreAnswered(t *testing.T) {
 		{"localhost:25125", "http://localhost:3000", 403},
 		{"localhost:25125", "null", 403},
 	} {
-		for _, route := range []string{"GET /studio", "GET /studio/assets/studio.js", "GET /api/flows/workspace", "POST /api/flows/analyze"} {
+		for _, route := range []string{"GET /studio", "GET /studio/assets/studio.js", "GET /studio/api/workspace", "POST /studio/api/analyze"} {
 			method, path, _ := strings.Cut(route, " ")
 			request, response := httptest.NewRequest(method, path, strings.NewReader("{}")), httptest.NewRecorder()
 			request.Host = c.host
@@ -81,9 +82,31 @@ func TestReplay(t *testing.T) {
 		t.Error("there is no coverage")
 	}
 	expect(t, post(t, plain, "test", object{"text": `{"name": 1}`}, 200), "/results/0/passed", "false")
-	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "case": 0}, 200), "/snapshots/1/active", `["quote"]`)
+	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "case": 0, "name": "books once, after a yes"}, 200), "/snapshots/1/active", `["quote"]`)
 	script := object{"name": "s", "steps": []string{"turn", "turn", "turn"}}
 	expect(t, post(t, plain, "trace", object{"text": bikeShop(), "script": script}, 200), "/snapshots/3/done", `["details", "front_desk"]`)
+}
+
+func TestAScriptIsFoundByItsNameAfterAnEdit(t *testing.T) {
+	withSkills, _ := examples.Get("restaurant")
+	for _, text := range []string{bikeShop(), string(withSkills)} {
+		for _, result := range post(t, plain, "test", object{"text": text}, 200).Member("results").Children {
+			name := result.Member("name").Text
+			expect(t, post(t, plain, "trace", object{"text": text, "case": 0, "name": name}, 200), "/result/name", marshal(name))
+		}
+	}
+	post(t, plain, "trace", object{"text": bikeShop(), "case": 0, "name": "deleted"}, 422)
+	const twins = `{"flow": {"steps": [{"id": "a", "terminal": true}]}, "tests": [{"name": "t", "script": [{"user": "x"}]}, {"name": "t", "script": [{"set": {"x": 1}}]}]}`
+	expect(t, post(t, plain, "trace", object{"text": twins, "case": 1, "name": "t"}, 200), "/snapshots/1/state/x", "1")
+}
+
+func TestImportOpensAnEnvelope(t *testing.T) {
+	const envelope = `{"spec": { "name":  "a" }, "decisions": {"voice": "Puck"}}`
+	expect(t, post(t, plain, "import", object{"text": envelope}, 200), "", `{"text": "{ \"name\":  \"a\" }", "decisions": {"voice": "Puck"}}`)
+	post(t, plain, "import", object{"text": `{"spec": {}, "decisions": 1}`}, 422)
+	for _, text := range []string{bikeShop(), `{"spec": 1}`, "[]", "{", ""} {
+		expect(t, post(t, plain, "import", object{"text": text}, 200), "", marshal(object{"text": text}))
+	}
 }
 
 func TestATraceShowsGuardsShutAndOpen(t *testing.T) {
@@ -137,6 +160,10 @@ func TestSaveNeedsJSONAndAnUnchangedFile(t *testing.T) {
 	post(t, handler, "save", object{"base": " 2\n", "text": "{"}, 422)
 	if file.text != " 2\n" {
 		t.Errorf("the file holds %q", file.text)
+	}
+	file.text = ""
+	if post(t, handler, "save", object{"base": " 2\n", "text": "4"}, 200); file.text != "4" {
+		t.Errorf("a file that had been deleted holds %q", file.text)
 	}
 }
 

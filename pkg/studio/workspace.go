@@ -4,6 +4,8 @@ import (
 	"net/http"
 
 	"github.com/adk/adk/examples"
+	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/pkg/plan"
 )
 
 type workspace struct {
@@ -34,7 +36,26 @@ func example(r *request) (any, error) {
 	return edited{Text: string(text)}, nil
 }
 
-// save replaces the file if it still holds Base, the text that the editor last read or wrote.
+// importText takes the spec and its decisions out of an envelope. Any other text comes back as it is.
+func importText(r *request) (any, error) {
+	doc, _ := r.document() // broken text is mended in the editor
+	if doc == nil {
+		return edited{Text: r.Text}, nil
+	}
+	inner := doc.Root.Member("spec")
+	if inner == nil || inner.Kind != jsondoc.Object {
+		return edited{Text: r.Text}, nil
+	}
+	var decisions *jsondoc.Document
+	if node := doc.Root.Member("decisions"); node != nil {
+		decisions = doc.Sub(node)
+	}
+	decided, err := plan.DecodeDecisions(decisions)
+	return edited{Text: doc.Source(inner), Decisions: decided}, err
+}
+
+// save replaces the file if it still holds Base, the text that the editor last read or wrote,
+// or if it holds nothing that could be lost.
 func (s *server) save(r *request) (any, error) {
 	if s.File == nil {
 		return nil, failure(http.StatusNotFound, "the Studio was started without a SPEC")
@@ -46,7 +67,7 @@ func (s *server) save(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if onDisk != r.Base && onDisk != r.Text {
+	if onDisk != r.Base && onDisk != r.Text && onDisk != "" {
 		return nil, failure(http.StatusConflict, "%s has changed on disk, so nothing was written", s.File.Path())
 	}
 	return edited{Text: r.Text}, save(r.Text)

@@ -5,7 +5,7 @@ export default defineConfig({
   base: "/studio/",
   plugins: [react()],
   // The server compares Origin with Host, so the proxy must leave both alone.
-  server: { proxy: { "/api": { target: "http://127.0.0.1:25125", changeOrigin: false, ws: true } } },
+  server: { proxy: { "^/(studio/)?api/": { target: "http://127.0.0.1:25125", changeOrigin: false, ws: true } } },
   build: {
     license: { fileName: "assets/licenses.md" },
     chunkSizeWarningLimit: 1000,

@@ -75,7 +75,7 @@ test("a spec's text stays text, and import and export keep it", async ({ studio,
   const markup = "<img src=x onerror=alert(1)>";
   const text = JSON.stringify({ name: markup, conversation: { name: "c", stages: [{ id: "a", say: markup, allow: [markup] }] } });
   await studio.open();
-  await page.locator("input[type=file]").setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(`\ufeff${text}`, "utf16le") });
+  await studio.import(`\ufeff${text}`, "utf16le");
   await expect(studio.node("a")).toContainText(markup);
   await expect(studio.panel).toContainText(markup);
   await expect(page.locator("img[src=x]")).toHaveCount(0);

@@ -42,6 +42,9 @@ export class Studio {
     await this.page.getByRole("menuitem", { name: item, exact: true }).click();
   }
 
+  import = (text: string, encoding?: BufferEncoding): Promise<void> =>
+    this.page.locator("input[type=file]").setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(text, encoding) });
+
   /** Adds a field to the last record in the inspector, which is the outermost. */
   async addField(name: string, within = this.inspector): Promise<void> {
     await this.button("Add field", within).last().click();

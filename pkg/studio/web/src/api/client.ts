@@ -1,10 +1,10 @@
 import { compact, parse } from "../json/value";
 
-const ROOT = "/api/flows/";
+const ROOT = "/studio/api/";
 
 async function send(name: string, body?: object, signal?: AbortSignal): Promise<Response> {
   const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: compact(body) };
-  const response = await fetch(ROOT + name, { ...request, signal }).catch((cause: unknown) => {
+  const response = await fetch(name.startsWith("/") ? name : ROOT + name, { ...request, signal }).catch((cause: unknown) => {
     throw new Error("The Studio's server does not answer. Is adk-run studio still running?", { cause });
   });
   if (response.ok) return response;

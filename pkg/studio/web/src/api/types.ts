@@ -106,7 +106,7 @@ export interface Status {
 export interface ArgumentSchema {
   type?: string;
   default?: Json;
-  properties?: Record<string, ArgumentSchema>;
+  properties?: Record<string, ArgumentSchema | null>;
 }
 
 export interface ToolInfo {

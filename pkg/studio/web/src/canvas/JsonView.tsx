@@ -36,16 +36,26 @@ function stateFor(text: string): EditorState {
   return EditorState.create({ doc: text, extensions });
 }
 
+/** Keystrokes that wait behind a request. Until the last is in, the view is ahead of the document. */
+let queued = 0;
+
 function typed(update: ViewUpdate): void {
   if (update.transactions.some((transaction) => transaction.annotation(fromOutside))) return;
-  if (update.docChanged) void editor.change(() => ({ text: update.state.sliceDoc() }), "text");
-  else if (update.selectionSet || update.focusChanged) void editor.endRun();
+  if (update.docChanged) {
+    queued++;
+    void editor.change(() => {
+      queued--;
+      return { text: update.state.sliceDoc() };
+    }, "text");
+  } else if (update.selectionSet || update.focusChanged) {
+    void editor.endRun();
+  }
 }
 
 /** Takes an edit that was made elsewhere, touching only what differs so that the view stays put. */
 function follow(view: EditorView): void {
   const { text } = editor.draft;
-  if (text === view.state.sliceDoc()) return;
+  if (queued > 0 || text === view.state.sliceDoc()) return;
   if (lineEnd(text) !== view.state.lineBreak) return view.setState(stateFor(text));
   const { from, to, insert } = difference(view.state.doc.toString(), view.state.toText(text).toString());
   view.dispatch({ changes: { from, to, insert: insert.replaceAll("\n", view.state.lineBreak) }, annotations: fromOutside.of(true) });

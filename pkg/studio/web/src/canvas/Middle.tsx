@@ -1,9 +1,9 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { MessagesSquare, Network, Plus, TriangleAlert } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { useAnalysis } from "../document/analysis";
+import { useAnalysis, useBroken } from "../document/analysis";
 import { editGraph, toConversation } from "../document/edits";
-import { editor, useEditor } from "../document/store";
+import { editor } from "../document/store";
 import { useSkill } from "../shell/selection";
 import { fitCanvas, useView } from "../shell/view";
 import { Segmented } from "../ui/Buttons";
@@ -52,13 +52,13 @@ export function Middle(): ReactElement {
 
 function Outdated(): ReactElement | null {
   const loads = useAnalysis((analysis) => analysis.loads);
-  const broken = useEditor((state) => state.broken);
+  const broken = useBroken();
   const middle = useView((view) => view.middle);
   if (loads) return null;
   return (
     <p className="banner floating" role="status">
       <TriangleAlert />
-      {broken ? "The text is not JSON yet. It is kept, and the graph and forms wait for it." : "The spec does not load, so the graph is the last one that did."}
+      {broken ? "The text is not JSON yet. It is kept, and the graph and forms wait for it." : "The spec does not load, so the graph waits for the errors under Problems to be fixed."}
       {broken && middle === "graph" && <button className="link" onClick={() => useView.setState({ middle: "json" })}>Show the text</button>}
     </p>
   );

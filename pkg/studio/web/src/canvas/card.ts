@@ -2,7 +2,7 @@
 import type { GraphNode } from "../api/types";
 
 export interface Row {
-  kind: "verbatim" | "slots" | "tools" | "deny" | "commit" | "gate" | "done" | "then";
+  kind: "verbatim" | "slots" | "tools" | "deny" | "commit" | "gate" | "trigger" | "done" | "then";
   text: string;
   lines: number;
 }
@@ -13,7 +13,7 @@ const linesOf = (text: string, perLine: number): number => Math.min(2, Math.ceil
 
 export function rowsOf(node: GraphNode): Row[] {
   const rows: [Row["kind"], string | undefined][] = [
-    ["gate", node.gate?.text],
+    [node.kind === "digression" ? "trigger" : "gate", node.gate?.text],
     ["verbatim", node.verbatim],
     ["slots", node.slots?.join(", ")],
     ["tools", node.tools?.filter((tool) => tool !== node.commit?.tool).join(", ")],

@@ -6,7 +6,7 @@ const SAMPLES: Record<string, Json> = { integer: 1, number: 1, boolean: true, ar
 
 /** A value for each property, to be typed over. */
 export const sampleOf = (schema: ArgumentSchema | null | undefined): Json =>
-  Object.fromEntries(Object.entries(schema?.properties ?? {}).map(([name, property]) => [name, property.default ?? SAMPLES[property.type ?? ""] ?? name]));
+  Object.fromEntries(Object.entries(schema?.properties ?? {}).map(([name, property]) => [name, property?.default ?? SAMPLES[property?.type ?? ""] ?? name]));
 
 interface Props {
   /** What is being chosen, such as "Tool", and the verb on the button. */

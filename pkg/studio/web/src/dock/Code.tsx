@@ -1,10 +1,8 @@
 import { Download } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { askForFile } from "../api/client";
-import { download } from "../document/file";
-import { editor } from "../document/store";
+import { downloadOf } from "../document/file";
 import { useAnswer } from "../document/useAnswer";
-import { complain } from "../shell/notice";
 import { Segmented } from "../ui/Buttons";
 import { CodeViewer } from "../ui/CodeEditor";
 import { Pending } from "../ui/Empty";
@@ -16,7 +14,7 @@ export function Code(): ReactElement {
   const [chosen, choose] = useState<string>();
   const { data, error } = useAnswer<{ files: { path: string; contents: string }[] }>("project", { language });
   const file = data?.files.find(({ path }) => path === chosen) ?? data?.files.find(({ path }) => /(^|\/)tools\./.test(path)) ?? data?.files[0];
-  const zip = (): void => void askForFile("zip", { text: editor.draft.text, language }).then((blob) => download(`agent-${language}.zip`, blob), complain);
+  const zip = (): void => downloadOf(`agent-${language}.zip`, (text) => askForFile("zip", { text, language }));
   return (
     <div className="stack">
       <div className="bar">

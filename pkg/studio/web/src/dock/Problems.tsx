@@ -1,11 +1,10 @@
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert, Wand2 } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import type { Diagnostic, Question, Severity } from "../api/types";
-import { useAnalysis } from "../document/analysis";
+import { useAnalysis, useChecked } from "../document/analysis";
 import { answerQuestion, applyFix } from "../document/edits";
-import { useEditor } from "../document/store";
 import { select, useView } from "../shell/view";
-import { count, Empty } from "../ui/Empty";
+import { count, Empty, Pending } from "../ui/Empty";
 
 const SHOWN = 100;
 
@@ -19,15 +18,16 @@ export function jumpTo({ path, line, column }: { path: string; line?: number; co
 }
 
 export function Problems(): ReactElement {
-  const { check: { diagnostics }, plan, text } = useAnalysis();
-  const current = useEditor(({ history }) => history.present.text === text);
+  const { check: { diagnostics }, plan, failure } = useAnalysis();
+  const current = useChecked();
   const questions = plan?.questions ?? [];
+  if (failure !== undefined) return <Pending error={failure} />;
   if (diagnostics.length + questions.length === 0) {
-    return <Empty icon={CircleCheck} title="No problems"><p>The spec is valid, and no question is open.</p></Empty>;
+    return <div className="stack" aria-busy={!current}><Empty icon={CircleCheck} title="No problems"><p>The spec is valid, and no question is open.</p></Empty></div>;
   }
   // A fix is a patch for the text that was checked, so it waits for the next check.
   return (
-    <fieldset className="rows" disabled={!current}>
+    <fieldset className="rows" disabled={!current} aria-busy={!current}>
       {diagnostics.slice(0, SHOWN).map((fault, index) => <Fault key={index} fault={fault} />)}
       {diagnostics.length > SHOWN && <p className="row muted">And {count(diagnostics.length - SHOWN, "more problem")}.</p>}
       {questions.length > 0 && <h4>Questions for the owner</h4>}

@@ -5,6 +5,7 @@ import { ask, messageOf } from "../api/client";
 import type { Severity } from "../api/types";
 import { editor, useText } from "../document/store";
 import type { Json } from "../json/value";
+import { onNewDocument } from "../shell/view";
 import { count, Empty, Pending } from "../ui/Empty";
 import { jumpTo, SeverityIcon } from "./Problems";
 import { stepThrough } from "./replay";
@@ -19,12 +20,18 @@ interface Report {
 
 const useProof = create<{ proof?: { text: string; abort: AbortController; report?: Report; error?: string } }>(() => ({}));
 
+onNewDocument(() => {
+  useProof.getState().proof?.abort.abort();
+  useProof.setState({ proof: undefined });
+});
+
 /** A proof can take long, so it starts only when asked for, and ends the one before it. */
 async function prove(): Promise<void> {
+  const text = await editor.finishedText();
   useProof.getState().proof?.abort.abort();
-  const proof = { text: editor.draft.text, abort: new AbortController() };
+  const proof = { text, abort: new AbortController() };
   useProof.setState({ proof });
-  const outcome = await ask<Report>("prove", { text: proof.text }, proof.abort.signal).then(
+  const outcome = await ask<Report>("prove", { text }, proof.abort.signal).then(
     (report) => ({ report }),
     (error: unknown) => ({ error: messageOf(error) }),
   );
@@ -41,7 +48,7 @@ export function Prove(): ReactElement {
       </Empty>
     );
   }
-  if (!proof.report) return <Pending error={proof.error} />;
+  if (!proof.report) return <Pending error={proof.error}><button className="button" onClick={() => void prove()}>Try again</button></Pending>;
   const { exhaustive, reason, states, assumed, findings } = proof.report;
   const extent = exhaustive ? `Every call was tried: ${count(states, "state")}.` : `Not every call was tried: ${reason ?? ""} (${count(states, "state")}).`;
   const assumption = assumed && ` The application is taken to set ${assumed.join(", ")}.`;

@@ -29,10 +29,10 @@ export function Stages({ status, guards }: Props): ReactElement {
       <h4>Active</h4>
       {status.active.length === 0 && <p className="muted">Nothing is active.</p>}
       {status.active.map((id) => (
-        <div key={id}><span className="chip active">{id}</span><Guard title="open" truth={entries.get(id)} /><Guard title="done" truth={progress.get(id)} /></div>
+        <div key={id}><span className="chip active">{id}</span><Guard title="Opens when" truth={entries.get(id)} /><Guard title="Done when" truth={progress.get(id)} /></div>
       ))}
       {shut.length > 0 && <h4>Not open</h4>}
-      {shut.map(([id, truth]) => <div key={id}><span className="chip">{id}</span><Guard title="open" truth={truth} /></div>)}
+      {shut.map(([id, truth]) => <div key={id}><span className="chip">{id}</span><Guard title="Opens when" truth={truth} /></div>)}
       {status.done.length > 0 && <h4>Done</h4>}
       {status.done.map((id) => <span key={id} className="chip done">{id}</span>)}
     </section>
@@ -44,8 +44,8 @@ export function Triggers({ guards }: Pick<Props, "guards">): ReactElement | null
   if (triggers.length === 0) return null;
   return (
     <section aria-label="Triggers">
-      <h4>Digressions not open</h4>
-      {triggers.map(([name, truth]) => <div key={name}><span className="chip">{name}</span><Guard truth={truth} /></div>)}
+      <h4>Digressions</h4>
+      {triggers.map(([name, truth]) => <div key={name}><span className="chip">{name}</span><Guard title="Opens when" truth={truth} /></div>)}
     </section>
   );
 }
@@ -88,4 +88,4 @@ export function Tools({ status, guards }: Props): ReactElement {
 
 const TONES: Record<string, string> = { running: "accent", succeeded: "good", completed: "good", awaiting_approval: "warn", failed: "bad", unknown: "bad", declined: "bad" };
 
-export const StatusPill = ({ status }: { status: string }): ReactElement => <span className={`pill ${TONES[status] ?? ""}`}>{status.replace("_", " ")}</span>;
+export const StatusPill = ({ status }: { status: string }): ReactElement => <span className={`pill ${TONES[status] ?? ""}`}>{status.replaceAll("_", " ")}</span>;

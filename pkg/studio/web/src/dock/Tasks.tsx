@@ -9,7 +9,7 @@ import { editor } from "../document/store";
 import { useAnswer } from "../document/useAnswer";
 import { compact, tryParse, type JsonObject } from "../json/value";
 import { complain } from "../shell/notice";
-import { useView } from "../shell/view";
+import { onNewDocument } from "../shell/view";
 import { IconButton } from "../ui/Buttons";
 import { count, Empty, Pending } from "../ui/Empty";
 import { ArgumentsForm, sampleOf } from "./ArgumentsForm";
@@ -18,7 +18,7 @@ import { useExtractors } from "./useExtractors";
 
 /** The panel is a task scenario that grows by a step at each click, and is replayed whole. */
 const useSteps = create<{ steps: JsonObject[] }>(() => ({ steps: [] }));
-useView.subscribe((view, old) => view.documents !== old.documents && useSteps.setState({ steps: [] }));
+onNewDocument(() => useSteps.setState({ steps: [] }));
 
 /** The first step does nothing but mark the script as a task scenario. */
 const scriptOf = (steps: JsonObject[]): JsonObject => ({ name: "tasks", steps: [{ event: "expect" }, ...steps] });
@@ -27,7 +27,7 @@ const scriptOf = (steps: JsonObject[]): JsonObject => ({ name: "tasks", steps: [
 async function perform(step: JsonObject): Promise<void> {
   const steps = [...useSteps.getState().steps, step];
   try {
-    const { snapshots, result } = await ask<Trace>("trace", { text: editor.draft.text, script: scriptOf(steps) });
+    const { snapshots, result } = await ask<Trace>("trace", { text: await editor.finishedText(), script: scriptOf(steps) });
     const refusal = snapshots.length === 0 ? result.failures[0]?.message : snapshots.at(-1)?.failures?.[0];
     if (refusal === undefined) useSteps.setState({ steps });
     else complain(refusal);
@@ -39,18 +39,18 @@ async function perform(step: JsonObject): Promise<void> {
 const command = (members: JsonObject): void => void perform({ event: "command", command: members });
 
 export function Tasks(): ReactElement {
-  const hasSkills = useAnalysis(({ graph }) => graph.nodes.some((node) => node.kind === "skill"));
+  const noSkills = useAnalysis(({ graph, loads }) => loads && !graph.nodes.some((node) => node.kind === "skill"));
   const { steps } = useSteps();
   const { data, error } = useAnswer<Trace>("trace", { script: scriptOf(steps) });
   const [shown, show] = useState<Trace>();
   if (data && data !== shown) show(data); // the forms stay, with what was typed, while the next answer comes
-  const snapshot = shown?.snapshots.at(-1);
+  const snapshot = error === undefined ? shown?.snapshots.at(-1) : undefined;
   useShowMarks("Tasks", snapshot);
-  if (!hasSkills) return <Empty icon={Puzzle} title="This agent has no skills"><p>A task is one run of a skill. With skills, you can start tasks here, call their tools and approve their commits.</p></Empty>;
-  if (error !== undefined || !snapshot?.skills) return <Pending error={error ?? shown?.result.failures[0]?.message} />;
+  if (noSkills) return <Empty icon={Puzzle} title="This agent has no skills"><p>A task is one run of a skill. With skills, you can start tasks here, call their tools and approve their commits.</p></Empty>;
+  if (!snapshot?.skills) return <Pending error={error ?? shown?.result.failures[0]?.message} />;
   const { skills, tasks, operations } = snapshot as Snapshot & Overview;
   return (
-    <fieldset className={data ? "stack" : "stack waiting-on"} aria-busy={!data}>
+    <fieldset className="stack held" aria-busy={!data}>
       <div className="bar">
         <ArgumentsForm noun="Skill" verb="Start" options={skills.map((skill) => ({ name: skill.key.name, sample: sampleOf(skill.input_schema) }))} onSubmit={(skill, input) => command({ action: "start", skill, input })} />
         <span className="muted">{count(steps.length, "step")}</span>
@@ -89,7 +89,7 @@ function OperationRow({ operation: { id, tool, args, status, result, error } }: 
   const call = `${tool}(${compact(args)})${error === null ? (result === null ? "" : ` → ${compact(result)}`) : `: ${error}`}`;
   return (
     <div className="line">
-      <StatusPill status={status} /><code className="grow clip" title={call}>{call}</code>
+      <StatusPill status={status} /><code className={status === "awaiting_approval" ? "grow whole" : "grow clip"} title={call}>{call}</code>
       {status === "awaiting_approval" && <Decide onDecide={(approve) => command({ action: "decide", operation: id, approve })} />}
     </div>
   );

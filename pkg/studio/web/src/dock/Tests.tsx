@@ -41,7 +41,7 @@ function Case({ result: { passed, name, kind, failures }, index }: { result: Cas
         {name} <span className="pill">{kind.replace("_", " ")}</span>
         {failures.map((failure, at) => <small key={at} className="error">{failure.event}: {failure.message}</small>)}
       </div>
-      {kind !== "spec" && <button className="button" aria-label={`Step through ${name}`} onClick={() => void stepThrough({ case: index })}><Footprints /> Step through</button>}
+      {kind !== "spec" && <button className="button" aria-label={`Step through ${name}`} onClick={() => void stepThrough({ case: index, name })}><Footprints /> Step through</button>}
     </div>
   );
 }

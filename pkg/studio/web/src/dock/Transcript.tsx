@@ -7,7 +7,8 @@ import { Decide } from "./Tasks";
 export function Transcript(): ReactElement {
   const events = useCall((call) => call.events);
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => void list.current?.scrollTo(0, list.current.scrollHeight), [events]);
+  // An event that is taller than the list is shown from its top, which says what happened.
+  useEffect(() => void list.current?.scrollTo(0, (list.current.lastElementChild as HTMLElement | null)?.offsetTop ?? 0), [events]);
   return (
     <div className="scroll transcript" role="log" ref={list}>
       {events.map((event, index) => {

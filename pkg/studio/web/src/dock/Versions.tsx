@@ -1,11 +1,13 @@
 import { History } from "lucide-react";
 import { useState, type ReactElement } from "react";
+import { create } from "zustand";
 import { ask } from "../api/client";
-import type { Edited } from "../api/types";
-import { replaceDocument, useWorkspace } from "../document/file";
+import { replaceDocument } from "../document/file";
 import { editor } from "../document/store";
 import { useAnswer } from "../document/useAnswer";
+import { useWorkspace } from "../document/workspace";
 import { announce, complain } from "../shell/notice";
+import { onNewDocument } from "../shell/view";
 import { Empty, Pending } from "../ui/Empty";
 
 interface Version {
@@ -26,21 +28,25 @@ interface Listing {
 
 const LABELS = ["staging", "prod"];
 
+/** The message outlives the panel, since a refused version sends one to Problems or Tests. */
+const useFields = create(() => ({ name: "", message: "", label: "" }));
+onNewDocument(() => useFields.setState(useFields.getInitialState()));
+
 export function Versions(): ReactElement {
   const store = useWorkspace((workspace) => workspace.store);
-  const [fields, setFields] = useState({ name: "", message: "", label: "" });
+  const fields = useFields();
   const [writes, setWrites] = useState(0);
   const { data, error } = useAnswer<Listing>("versions", { name: fields.name, writes });
   const write = (request: Promise<unknown>): void => void request.catch(complain).then(() => setWrites((n) => n + 1));
   const push = async (): Promise<void> => {
-    const { created, version } = await ask<Version & { created: boolean }>("push", { text: editor.draft.text, ...fields });
+    const { created, version } = await ask<Version & { created: boolean }>("push", { text: await editor.finishedText(), ...fields });
     if (!created) announce(`Nothing has changed since version ${version}.`);
-    setFields({ name: fields.name, message: "", label: "" });
+    useFields.setState({ message: "", label: "" });
   };
   // The label must still be where this list shows it, or someone else's move would be undone unseen.
   const point = (label: string, { name, version }: Version): void =>
     write(ask("label", { name, version, label, expected: data?.versions.find(({ labels }) => labels.includes(label))?.version ?? "none" }));
-  const bind = (key: keyof typeof fields): object => ({ value: fields[key], onChange: (event: { target: { value: string } }) => setFields({ ...fields, [key]: event.target.value }) });
+  const bind = (key: keyof typeof fields): object => ({ value: fields[key], onChange: (event: { target: { value: string } }) => useFields.setState({ [key]: event.target.value }) });
   return (
     <div className="stack">
       <form className="bar" onSubmit={(event) => { event.preventDefault(); write(push()); }}>
@@ -65,7 +71,11 @@ export function Versions(): ReactElement {
 
 function Row({ entry, current, onPoint }: { entry: Version; current: boolean; onPoint: (label: string, entry: Version) => void }): ReactElement {
   const { name, version, message, labels } = entry;
-  const open = (): Promise<void> => replaceDocument(async () => (await ask<Edited>("open", { name, version })).text);
+  const open = async (): Promise<void> => {
+    const chosen = useFields.getState().name;
+    await replaceDocument(() => ask("open", { name, version }));
+    useFields.setState({ name: chosen });
+  };
   return (
     <div className="row version" role="group" aria-label={message ?? version}>
       <div className="grow">

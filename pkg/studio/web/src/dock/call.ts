@@ -29,7 +29,7 @@ export function startCall(): void {
   hangUp();
   const socket = openSocket("run");
   useCall.setState({ socket, events: [], current: true }, true);
-  socket.onopen = () => post({ text: editor.draft.text });
+  socket.onopen = () => void editor.finishedText().then((text) => post({ text }));
   socket.onmessage = ({ data }: MessageEvent<string>) => receive(parse(data) as unknown as CallEvent);
   socket.onclose = () => receive({ type: "end", reason: "the connection closed" });
 }

@@ -1,16 +1,18 @@
 import { create } from "zustand";
-import { ask } from "../api/client";
+import { ask, messageOf } from "../api/client";
 import type { Analysis, Graph } from "../api/types";
-import { complain } from "../shell/notice";
-import { editor } from "./store";
+import { editor, useEditor } from "./store";
 
 const PAUSE_MS = 250;
+const NO_NAMES = { names: undefined, renamable: undefined, extractors: undefined };
 
 interface Analyzed extends Analysis {
   /** The text that was analyzed. Graph and names are those of the last text that loaded. */
   text: string;
   graph: Graph;
   loads: boolean;
+  /** Why the present text could not be analyzed. */
+  failure?: string;
 }
 
 export const useAnalysis = create<Analyzed>(() => ({
@@ -28,10 +30,25 @@ export async function analyze(): Promise<void> {
   try {
     const found = await ask<Analysis>("analyze", { text, decisions });
     if (text !== editor.draft.text || decisions !== editor.draft.decisions) return;
-    useAnalysis.setState({ plan: undefined, definition: undefined, ...found, text, loads: found.graph !== undefined });
+    const loads = found.graph !== undefined;
+    useAnalysis.setState({ plan: undefined, definition: undefined, failure: undefined, ...(loads && NO_NAMES), ...found, text, loads });
   } catch (error) {
-    complain(error);
+    if (text === editor.draft.text) useAnalysis.setState({ failure: messageOf(error) });
   }
+}
+
+export const forgetGraph = (): void => useAnalysis.setState({ graph: { nodes: [], edges: [] }, ...NO_NAMES });
+
+/** Whether the verdicts are about the text as it stands. */
+export function useChecked(): boolean {
+  const checked = useAnalysis((analysis) => analysis.text);
+  return useEditor(({ history }) => history.present.text === checked);
+}
+
+/** The server makes no plan for text that is not JSON, and is stricter than the browser, as about a repeated key. */
+export function useBroken(): boolean {
+  const refused = useAnalysis(({ plan }) => plan === undefined);
+  return useEditor((state) => state.broken) || refused;
 }
 
 editor.store.subscribe(({ history }, { history: old }) => {

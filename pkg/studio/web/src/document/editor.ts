@@ -14,6 +14,8 @@ export interface Draft {
   text: string;
   decisions: Decisions;
   positions: Record<string, Point>;
+  /** Which reading of the file it descends from. Undo can go back to before the latest. */
+  reading: number;
 }
 
 export interface EditorState {
@@ -26,7 +28,7 @@ export interface EditorState {
 type Step = (history: History<Draft>) => History<Draft> | Promise<History<Draft>>;
 type Change = (draft: Draft) => Partial<Draft> | Promise<Partial<Draft>>;
 
-export const draftOf = (text: string): Draft => ({ text, decisions: {}, positions: {} });
+export const draftOf = (text: string): Draft => ({ text, decisions: {}, positions: {}, reading: 0 });
 
 /** Applies edits one at a time, each to the text that the one before it left. */
 export class Editor {
@@ -52,12 +54,15 @@ export class Editor {
   redo = (): Promise<boolean> => this.enqueue(redo);
   endRun = (): Promise<boolean> => this.enqueue((history) => ({ ...history, run: undefined }));
 
+  /** The text once the edits under way have ended, as whatever leaves the editor needs the last keystroke. */
+  finishedText = (): Promise<string> => this.queue.then(() => this.draft.text);
+
   /** Makes one step of undo, or joins the last if that had the same run. Resolves to whether it succeeded. */
   change(change: Change, run?: string): Promise<boolean> {
     return this.enqueue(async (history) => {
       const old = history.present;
       const next = { ...old, ...(await change(old)) };
-      const same = next.text === old.text && compact([next.decisions, next.positions]) === compact([old.decisions, old.positions]);
+      const same = next.text === old.text && compact({ ...next, text: "" }) === compact({ ...old, text: "" });
       return same ? history : record(history, next, run);
     });
   }

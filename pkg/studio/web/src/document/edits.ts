@@ -31,7 +31,7 @@ export function rename(path: string, old: string, name: string): Promise<boolean
   const node = innermost(useAnalysis.getState().graph.nodes, path);
   return editor.change(async ({ text, positions }) => {
     const edited = await ask<Edited>("edit", { text, edit: { action: "rename", path, name } });
-    const place = node?.name === old && positions[node.id];
+    const place = node?.name === old && Object.hasOwn(positions, node.id) && positions[node.id];
     const moved = place ? { [node.id.slice(0, node.id.length - old.length) + name]: place } : {};
     return { text: edited.text, positions: { ...positions, ...moved } };
   });

@@ -1,100 +1,112 @@
 // Where the document comes from and goes to.
-import { create } from "zustand";
 import { ask } from "../api/client";
 import type { Edited, Workspace } from "../api/types";
+import { tryParse } from "../json/value";
 import { announce, complain } from "../shell/notice";
 import { showNewDocument } from "../shell/view";
-import { analyze, useAnalysis } from "./analysis";
-import { draftOf } from "./editor";
-import { keep, recall, resume } from "./kept";
+import { analyze, forgetGraph, useAnalysis } from "./analysis";
+import { draftOf, type Draft } from "./editor";
+import { recall, resume } from "./kept";
 import { editor } from "./store";
+import { baseName, baseOf, keepRemembering, noteSaved, readDisk, useWorkspace } from "./workspace";
 
-const KEEP_MS = 1000;
 const EMPTY = '{\n  "name": "my-agent"\n}\n';
 
-/** Here text is the file as it was last read or saved. */
-export const useWorkspace = create<Workspace>(() => ({ text: "", examples: [] }));
-
-export const baseName = (path: string | undefined): string => path?.split(/[/\\]/).at(-1) ?? "agent.json";
+/** The text that was opened last, which can be had again. */
+let opened = EMPTY;
 
 export async function openWorkspace(): Promise<void> {
   const workspace = await ask<Workspace>("workspace");
   const { draft, base } = resume(recall(workspace.file), { base: workspace.text, draft: draftOf(workspace.text || EMPTY) });
-  useWorkspace.setState({ ...workspace, text: base });
-  await editor.reset(draft);
-  await analyze();
+  useWorkspace.setState({ ...workspace, bases: [base] });
+  await editor.reset({ ...draft, reading: 0 });
+  await present();
   keepRemembering();
-  if (base !== workspace.text) announce(`${baseName(workspace.file)} has changed on disk. These are your unsaved edits of the earlier text.`, [], { label: "Load the file", run: reloadFile });
+  addEventListener("focus", catchUp);
 }
 
-/** Storing is too slow for each keystroke, so it is done now and then, and as the page goes. */
-function keepRemembering(): void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const flush = (): void => {
-    if (timer === undefined) return;
-    clearTimeout(timer);
-    timer = undefined;
-    remember();
-  };
-  editor.store.subscribe((state, old) => {
-    if (state.history.present !== old.history.present) timer ??= setTimeout(flush, KEEP_MS);
-  });
-  addEventListener("pagehide", flush);
-  useWorkspace.subscribe(remember);
+/** While the user was in another window, the file may have changed, or the server come back. */
+function catchUp(): void {
+  if (useAnalysis.getState().failure !== undefined) void analyze();
+  void editor.finishedText().then(readDisk).catch(() => undefined); // saving says what is wrong
 }
 
-function remember(): void {
-  const { file, text: base } = useWorkspace.getState();
-  try {
-    keep(file, { draft: editor.draft, base });
-  } catch {
-    complain("The browser has no room for this document, so a reload would lose it. Save or export it.");
-  }
-}
-
-/** Replaces the document, as one step that can be undone. */
-export async function replaceDocument(read: () => Promise<string>): Promise<void> {
-  if (!(await editor.change(async () => draftOf(await read())))) return;
-  useAnalysis.setState({ graph: { nodes: [], edges: [] } });
+/** Shows a document that has just arrived: as text, at the fault, if it is not JSON. */
+async function present(): Promise<void> {
+  editor.store.setState({ value: tryParse(editor.draft.text) });
+  forgetGraph();
   await analyze();
-  showNewDocument();
+  const { plan, check } = useAnalysis.getState();
+  showNewDocument(plan ? undefined : check.diagnostics[0]);
 }
 
-export const newDocument = (): Promise<void> => replaceDocument(() => Promise.resolve(EMPTY));
+/** Replaces the document, as one step that can be undone, and says what that puts at risk. */
+async function replace(read: (old: Draft) => Promise<Partial<Draft>>): Promise<void> {
+  let edited = false;
+  const replaced = await editor.change(async (old) => {
+    const next = await read(old);
+    edited = ![opened, baseOf(old), next.text].includes(old.text);
+    return next;
+  });
+  if (!replaced) return;
+  opened = editor.draft.text;
+  const { file, text: onDisk } = useWorkspace.getState();
+  const risks = [
+    ...(edited ? ["Undo brings back your unsaved edits, until the page is reloaded."] : []),
+    ...(onDisk !== "" && onDisk !== opened ? [`Save would replace ${baseName(file)} with this document.`] : []),
+  ];
+  if (risks.length > 0) announce(risks.join("\n"));
+  await present();
+}
 
-export const openExample = (name: string): Promise<void> => replaceDocument(async () => (await ask<Edited>("example", { name })).text);
+export const replaceDocument = (read: () => Promise<Edited>): Promise<void> =>
+  replace(async () => {
+    const { text, decisions = {} } = await read();
+    return { text, decisions, positions: {} };
+  });
 
+export const newDocument = (): Promise<void> => replaceDocument(() => Promise.resolve({ text: EMPTY }));
+
+export const openExample = (name: string): Promise<void> => replaceDocument(() => ask("example", { name }));
+
+/** It is still the same agent, so its cards and decisions stay. */
 export const reloadFile = (): Promise<void> =>
-  replaceDocument(async () => {
-    const { text } = await ask<Workspace>("workspace");
-    useWorkspace.setState({ text });
-    return text || EMPTY;
+  replace(async (old) => {
+    const text = await readDisk();
+    const { bases } = useWorkspace.getState();
+    if (text === baseOf(old)) return { text: text || EMPTY };
+    useWorkspace.setState({ bases: [...bases, text] });
+    return { text: text || EMPTY, reading: bases.length };
   });
 
 // Unlike File.text, a FileReader follows a byte-order mark.
-export const importFile = (file: File): Promise<void> =>
-  replaceDocument(
-    () =>
-      new Promise((resolve, reject) => {
-        const reader = new FileReader();
-        reader.onload = () => resolve(reader.result as string);
-        reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-        reader.readAsText(file);
-      }),
-  );
-
-/** Saving waits its turn behind the edits, so that it has the last keystroke. */
-export const saveFile = (): Promise<boolean> =>
-  editor.change(async ({ text }) => {
-    await ask("save", { text, base: useWorkspace.getState().text });
-    useWorkspace.setState({ text });
-    return {};
+const readText = (file: File): Promise<string> =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
+    reader.readAsText(file);
   });
 
-export const exportFile = (): void => download(baseName(useWorkspace.getState().file), new Blob([editor.draft.text]));
+export const importFile = (file: File): Promise<void> => replaceDocument(async () => ask("import", { text: await readText(file) }));
 
-export function download(name: string, contents: Blob): void {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(contents), download: name });
-  link.click();
-  URL.revokeObjectURL(link.href);
+/** Saving waits its turn behind the edits, so that it has the last keystroke. */
+export async function saveFile(): Promise<void> {
+  const saved = await editor.change(async (draft) => {
+    await ask("save", { text: draft.text, base: baseOf(draft) });
+    noteSaved(draft);
+    return {};
+  });
+  if (!saved) catchUp();
+}
+
+export const exportFile = (): void => downloadOf(baseName(useWorkspace.getState().file), (text) => new Blob([text]));
+
+/** Hands the user a file that is made of the document. */
+export function downloadOf(name: string, make: (text: string) => Blob | Promise<Blob>): void {
+  editor.finishedText().then(make).then((contents) => {
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(contents), download: name });
+    link.click();
+    URL.revokeObjectURL(link.href);
+  }, complain);
 }

@@ -16,6 +16,7 @@ export interface Answer<T> {
 export function useAnswer<T>(name: string, members: object = {}): Answer<T> {
   const text = useText();
   const settled = useAnalysis((analysis) => analysis.text === text);
+  const failure = useAnalysis((analysis) => analysis.failure);
   const question = compact(members);
   const [last, setLast] = useState<Answer<T> & { text: string; question: string }>();
   useEffect(() => {
@@ -27,5 +28,5 @@ export function useAnswer<T>(name: string, members: object = {}): Answer<T> {
     );
     return () => abort.abort();
   }, [name, question, text, settled]);
-  return last?.text === text && last.question === question ? last : {};
+  return last?.text === text && last.question === question ? last : { error: failure };
 }

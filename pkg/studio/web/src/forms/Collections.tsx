@@ -24,7 +24,7 @@ export function ListField({ schema, value, path, label }: FieldProps<Json[]>): R
     return schema["x-ref"] ? { ...item, "x-ref": schema["x-ref"] } : item;
   };
   const append = async (): Promise<void> => {
-    if (await add(`${path}/-`, blank(itemSchema(value.length)))) focusField(join(path, value.length));
+    if (await add(`${path}/-`, blank(itemSchema(value.length)))) await focusField(join(path, value.length));
   };
   return (
     <div className="list">
@@ -86,7 +86,7 @@ export function MapField({ schema, value, path, label }: FieldProps<JsonObject>)
     let count = 1;
     while (Object.hasOwn(value, `key_${count}`)) count++;
     const at = join(path, `key_${count}`);
-    if (await add(at, shapeOf(entry) === "json" ? true : blank(entry))) focusField(at);
+    if (await add(at, shapeOf(entry) === "json" ? true : blank(entry))) await focusField(at);
   };
   return (
     <div className="list">

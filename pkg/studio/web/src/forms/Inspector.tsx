@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
-import { useAnalysis } from "../document/analysis";
+import { useAnalysis, useBroken } from "../document/analysis";
 import { editGraph } from "../document/edits";
 import { editor, useEditor } from "../document/store";
 import { find } from "../json/pointer";
@@ -23,7 +23,7 @@ export function Inspector(): ReactElement {
   const root = useRootSchema();
   const value = useEditor((state) => find(state.value, path));
   const schema = useEditor((state) => schemaAt(root, state.value, path));
-  const broken = useEditor((state) => state.broken);
+  const broken = useBroken();
   const bare = useAnalysis((analysis) => analysis.definition);
   const title = node?.name ?? (section === undefined ? (skill?.name ?? bare ?? "Agent") : titleOf(section));
   const discard = (): void => {

@@ -40,7 +40,7 @@ export function RecordField({ schema, value, path, omit = [] }: FieldProps<JsonO
 export async function create(path: string, schema: Schema): Promise<void> {
   const value = blank(schema);
   const empty = Array.isArray(value) && value.length === 0;
-  if (await add(path, empty ? [blank(memberSchema(schema, "0"))] : value)) focusField(path);
+  if (await add(path, empty ? [blank(memberSchema(schema, "0"))] : value)) await focusField(path);
 }
 
 interface MemberProps {

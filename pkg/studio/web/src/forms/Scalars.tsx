@@ -1,8 +1,10 @@
 import { useState, type ReactElement } from "react";
+import { create } from "zustand";
 import { useAnalysis } from "../document/analysis";
 import { rename } from "../document/edits";
 import { compact, isNumber, pretty, tryParse } from "../json/value";
 import { shapeOf } from "../schema/schema";
+import { onNewDocument } from "../shell/view";
 import { replace, type, type FieldProps } from "./props";
 import { suggestionsFor } from "./Suggestions";
 
@@ -63,15 +65,26 @@ export function BooleanField({ value, path, label }: FieldProps): ReactElement {
   );
 }
 
+interface Typed {
+  text: string;
+  /** The value that the document had when this was typed. */
+  standsFor: string;
+  valid: boolean;
+}
+
+/** What was typed at each pointer outlives its box, so that looking at another stage loses nothing. */
+const useTyped = create<Record<string, Typed | undefined>>(() => ({}));
+onNewDocument(() => useTyped.setState({}, true));
+
 /** A number or any free-form value. Text that is not yet one stays in the box, and out of the document. */
 export function JsonField({ schema, value, path, label }: FieldProps): ReactElement {
-  const [typed, setTyped] = useState<{ text: string; standsFor: string; valid: boolean }>();
+  const typed = useTyped((all) => all[path]);
   const shown = typed?.standsFor === compact(value) ? typed : { text: pretty(value), valid: true };
   const numeric = shapeOf(schema) === "number";
   const change = (text: string): void => {
     const parsed = tryParse(text);
     const valid = parsed !== undefined && (!numeric || isNumber(parsed));
-    setTyped({ text, valid, standsFor: compact(valid ? parsed : value) });
+    useTyped.setState({ [path]: { text, valid, standsFor: compact(valid ? parsed : value) } });
     if (valid) type(path, parsed);
   };
   return (
@@ -86,7 +99,12 @@ export function JsonField({ schema, value, path, label }: FieldProps): ReactElem
         value={shown.text}
         onChange={(event) => change(event.target.value)}
       />
-      {!shown.valid && <p className="fault error">{numeric ? "Not a number yet." : "Not JSON yet. Text needs quotes."}</p>}
+      {!shown.valid && (
+        <p className="fault error">
+          {numeric ? "Not a number yet, so not in the spec. " : "Not JSON yet, so not in the spec. Text needs quotes. "}
+          <button className="link" onClick={() => useTyped.setState({ [path]: undefined })}>Discard</button>
+        </p>
+      )}
     </div>
   );
 }

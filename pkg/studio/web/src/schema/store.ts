@@ -6,7 +6,7 @@ import { link, type Schema } from "./schema";
 const useSchema = create<{ root: Schema; definitions: Record<string, Schema> }>(() => ({ root: {}, definitions: {} }));
 
 export async function loadSchema(): Promise<void> {
-  const root = await ask<Schema>("schema");
+  const root = await ask<Schema>("/api/flows/schema");
   useSchema.setState({ root, definitions: link(root) });
 }
 

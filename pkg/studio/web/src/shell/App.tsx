@@ -3,6 +3,7 @@ import { Middle } from "../canvas/Middle";
 import { Dock } from "../dock/Dock";
 import { Inspector } from "../forms/Inspector";
 import { RemoveButton } from "../ui/Buttons";
+import { Contained } from "../ui/Contained";
 import { Header } from "./Header";
 import { dismiss, useNotice } from "./notice";
 import { Sections } from "./Sections";
@@ -14,9 +15,9 @@ export function App(): ReactElement {
     <div className="app">
       <Header />
       <Sections />
-      <Middle />
+      <Contained className="middle"><Middle /></Contained>
       <Dock />
-      <Inspector />
+      <Contained className="inspector"><Inspector /></Contained>
       <Toast />
     </div>
   );
@@ -35,7 +36,7 @@ function Toast(): ReactElement | null {
     <div className={isError ? "toast failed" : "toast"} role="alert">
       <div className="grow">
         {text}
-        {details?.map((detail, index) => <li key={index}>{detail}</li>)}
+        {details && <ul>{details.map((detail, index) => <li key={index}>{detail}</li>)}</ul>}
       </div>
       {action && <button className="button primary" onClick={() => { dismiss(); void action.run(); }}>{action.label}</button>}
       <RemoveButton label="Dismiss" onClick={dismiss} />

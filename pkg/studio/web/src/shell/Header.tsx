@@ -1,16 +1,21 @@
 import { ChevronDown, Redo2, Undo2 } from "lucide-react";
 import { useRef, type ReactElement } from "react";
-import { useAnalysis } from "../document/analysis";
-import { baseName, exportFile, importFile, newDocument, openExample, reloadFile, saveFile, useWorkspace } from "../document/file";
+import { analyze, useAnalysis, useChecked } from "../document/analysis";
+import { exportFile, importFile, newDocument, openExample, reloadFile, saveFile } from "../document/file";
 import { editor, useEditor } from "../document/store";
+import { baseName, useWorkspace } from "../document/workspace";
 import { IconButton } from "../ui/Buttons";
 import { count } from "../ui/Empty";
 import { Menu, MenuItem } from "../ui/Menu";
 import { showTab } from "./view";
 
 export function Header(): ReactElement {
-  const { file, text: saved } = useWorkspace();
-  const unsaved = useEditor(({ history }) => history.present.text !== saved);
+  const { file, text: onDisk, bases } = useWorkspace();
+  const unsaved = useEditor(({ history }) => history.present.text !== onDisk);
+  const overtaken = useEditor(({ history }) => bases[history.present.reading] !== onDisk) && unsaved && onDisk !== "";
+  const state = overtaken
+    ? <><span className="pill warn">Changed on disk</span> <button className="link" onClick={() => void reloadFile()}>Load the file</button></>
+    : unsaved ? "Unsaved changes" : "Saved";
   const canUndo = useEditor(({ history }) => history.past.length > 0);
   const canRedo = useEditor(({ history }) => history.future.length > 0);
   return (
@@ -20,7 +25,7 @@ export function Header(): ReactElement {
       <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={() => void editor.undo()} />
       <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={() => void editor.redo()} />
       <p className="file" title={file}>
-        {file ? <><strong>{baseName(file)}</strong>{unsaved ? "Unsaved changes" : "Saved"}</> : "Kept in this browser"}
+        {file ? <><strong>{baseName(file)}</strong>{state}</> : "Kept in this browser"}
       </p>
       <Verdict />
       {file ? <button className="button primary" disabled={!unsaved} onClick={() => void saveFile()}>Save</button> : <button className="button" onClick={exportFile}>Export</button>}
@@ -61,6 +66,9 @@ function FileMenu(): ReactElement {
 function Verdict(): ReactElement {
   const errors = useAnalysis(({ check }) => check.diagnostics.filter((fault) => fault.severity === "error").length);
   const blocking = useAnalysis(({ plan }) => plan?.blocking ?? 0);
-  const [tone, text] = errors > 0 ? ["bad", count(errors, "error")] : blocking > 0 ? ["warn", `${count(blocking, "question")} to answer`] : ["good", "Ready"];
-  return <button className={`pill ${tone}`} onClick={() => showTab("Problems")}>{text}</button>;
+  const failure = useAnalysis((analysis) => analysis.failure);
+  const checked = useChecked();
+  if (failure !== undefined) return <button className="pill bad" title={failure} onClick={() => void analyze()}>Not checked: try again</button>;
+  const [tone, text] = errors > 0 ? ["bad", count(errors, "error")] : blocking > 0 ? ["warn", `${count(blocking, "question")} to answer`] : ["good", "Valid"];
+  return <button className={`pill ${tone}`} aria-busy={!checked} onClick={() => showTab("Problems")}>{text}</button>;
 }

@@ -1,5 +1,6 @@
-import { exportFile, saveFile, useWorkspace } from "../document/file";
+import { exportFile, saveFile } from "../document/file";
 import { editor } from "../document/store";
+import { useWorkspace } from "../document/workspace";
 
 /** Text that is not in the document, such as a message being typed, keeps the browser's own undo. */
 const OWN_UNDO = ".dock :is(input:not([type=range]), textarea), .cm-search input, [data-own-undo]";

@@ -23,4 +23,8 @@ export const showTab = (tab: Tab): void => useView.setState({ tab });
 
 export const fitCanvas = (): void => useView.setState(({ fits }) => ({ fits: fits + 1 }));
 
-export const showNewDocument = (): void => useView.setState(({ documents }) => ({ selected: "", documents: documents + 1 }));
+export const showNewDocument = (brokenAt?: View["jump"]): void =>
+  useView.setState(({ documents }) => ({ selected: "", documents: documents + 1, jump: brokenAt ?? {}, ...(brokenAt && { middle: "json" }) }));
+
+/** For what belongs to one document, and must not be shown with the next. */
+export const onNewDocument = (listener: () => void): void => void useView.subscribe((view, old) => view.documents !== old.documents && listener());

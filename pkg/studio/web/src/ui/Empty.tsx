@@ -6,9 +6,9 @@ export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title
 }
 
 /** Stands in for an answer that has not come, or was a refusal. */
-export function Pending({ error }: { error?: string }): ReactElement {
+export function Pending({ error, children }: { error?: string; children?: ReactNode }): ReactElement {
   if (error === undefined) return <div className="empty waiting" role="status">Working…</div>;
-  return <Empty icon={CircleAlert} title="Not with the spec as it is"><p>{error}</p></Empty>;
+  return <Empty icon={CircleAlert} title="This cannot be shown"><p>{error}</p>{children}</Empty>;
 }
 
 export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
