@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -43,7 +45,7 @@ func (r *Run) execute(root *Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return newApp(root, func(command *Command, ctx *cli.Context) error {
+	app := newApp(root, func(command *Command, ctx *cli.Context) error {
 		r.Context = ctx
 		switch {
 		case ctx.Bool("version"):
@@ -62,7 +64,10 @@ func (r *Run) execute(root *Command, args []string) error {
 			return err
 		}
 		return command.Action(r)
-	}).Run(slices.Concat(line.path, line.flags))
+	})
+	help := bufio.NewWriter(os.Stdout) // it keeps the error that cli drops
+	app.Writer = help
+	return cmp.Or(app.Run(slices.Concat(line.path, line.flags)), help.Flush())
 }
 
 func newApp(root *Command, act func(*Command, *cli.Context) error) *cli.App {

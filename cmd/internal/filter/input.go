@@ -2,6 +2,7 @@ package filter
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -181,7 +182,7 @@ func (r *Run) Batch(name, operand string) ([]*Input, error) {
 		inputs = values(operand, false)
 	}
 	var batch []*Input
-	size := 0
+	size, nodes := 0, 0
 	for in := range inputs {
 		if size += len(in.text); size > jsondoc.MaxBytes {
 			return nil, pathError(in.Path, errTooLarge)
@@ -189,9 +190,23 @@ func (r *Run) Batch(name, operand string) ([]*Input, error) {
 		if in.parse(); in.fault() != nil {
 			return nil, in.fault()
 		}
+		if nodes += countNodes(in.Doc.Root); nodes > jsondoc.MaxNodes || len(batch) == maxBatch {
+			return nil, fmt.Errorf("%s: the batch passes the limit of %d values, or %d with those inside them", in.Path, maxBatch, jsondoc.MaxNodes)
+		}
 		batch = append(batch, in)
 	}
 	return batch, nil
+}
+
+// maxBatch bounds the memory of a batch of tiny values, each of which is a document.
+const maxBatch = 100_000
+
+func countNodes(n *jsondoc.Node) int {
+	count := 1
+	for _, child := range n.Children {
+		count += countNodes(child)
+	}
+	return count
 }
 
 // IsInline reports whether an operand is JSON text rather than the name of a file.

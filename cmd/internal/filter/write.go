@@ -222,10 +222,10 @@ func WriteFile(path string, data io.Reader) error {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = create(followLinks(path), data)
+		err = replace(followLinks(path), nil, data)
 	case err != nil:
 	case info.Mode().IsRegular():
-		err = atomic.WriteFile(followLinks(path), data)
+		err = replace(followLinks(path), info, data)
 	default:
 		err = writeInto(path, data)
 	}
@@ -244,15 +244,21 @@ func writeInto(path string, data io.Reader) error {
 	return errors.Join(err, file.Close())
 }
 
-// create gives a new file the mode that the umask allows, where a temporary file would be private.
-func create(path string, data io.Reader) error {
-	draft := filepath.Join(filepath.Dir(path), ".adk-"+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// replace gives the file the mode of the old one or, if that is nil, the one that the umask
+// allows. atomic.WriteFile would make a new file private, and its errors hide their cause.
+func replace(path string, old fs.FileInfo, data io.Reader) error {
+	draft, mode := filepath.Join(filepath.Dir(path), ".adk-"+rand.Text()), fs.FileMode(0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write in its directory: %w", withoutPath(err))
 	}
 	defer func() { _ = os.Remove(draft) }()
-	_, err = io.Copy(file, data)
+	if _, err = io.Copy(file, data); err == nil && old != nil {
+		err = file.Chmod(old.Mode())
+	}
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}

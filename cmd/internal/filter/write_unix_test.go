@@ -62,7 +62,8 @@ func TestWriteFileRefusesWhatItCannotWrite(t *testing.T) {
 	if err := os.Symlink("loop", loop); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{dir: "is a directory", loop: "symbolic links"} {
+	for path, want := range map[string]string{dir: "is a directory", loop: "symbolic links",
+		filepath.Join(dir, "absent", "file"): "cannot write in its directory: no such file"} {
 		if err := WriteFile(path, strings.NewReader("text")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", path, err, want)
 		}
