@@ -31,7 +31,8 @@ func main() {
 			filter.Switch("ask", "ask the open questions on the terminal; with --defaults, only the blocking ones"),
 			owner.DecisionsFlag(),
 		}, rewrite.Flags("{applied, check, decisions, plan, spec}")...),
-		Action: run,
+		Formats: []filter.Format{filter.Lines("text", func(p *filter.Printer, s summary) { owner.PrintPlan(p, s.remaining) })},
+		Action:  run,
 	})
 }
 
@@ -141,21 +142,27 @@ func save(job rewrite.Job, decisions *filter.File, draft plan.Draft) error {
 	if err := job.Save(draft.Spec, changes...); err != nil {
 		return err
 	}
-	job.Out.Print(summary(job, draft))
+	job.Out.Print(summarize(job, draft))
 	return nil
 }
 
 func envelope(job rewrite.Job, draft plan.Draft) filter.Object {
-	return append(summary(job, draft), filter.Member{Name: "spec", Value: filter.Raw(draft.Spec.Text)})
+	return append(summarize(job, draft).Object, filter.Member{Name: "spec", Value: filter.Raw(draft.Spec.Text)})
 }
 
-func summary(job rewrite.Job, draft plan.Draft) filter.Object {
+// A summary is an envelope without its spec. As text, it is the plan that remains.
+type summary struct {
+	filter.Object
+	remaining plan.Plan
+}
+
+func summarize(job rewrite.Job, draft plan.Draft) summary {
 	remaining := plan.Make(draft.Spec, draft.Decisions)
 	remaining.Source, remaining.Check.Source = job.Source, job.Source
-	return filter.Object{
+	return summary{filter.Object{
 		{Name: "applied", Value: append([]string{}, draft.Applied...)},
 		{Name: "check", Value: remaining.Check},
 		{Name: "decisions", Value: draft.Decisions},
 		{Name: "plan", Value: remaining},
-	}
+	}, remaining}
 }

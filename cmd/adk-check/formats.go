@@ -18,7 +18,7 @@ func printText(p *filter.Printer, r result) {
 		secretLines[d.Line] = secretLines[d.Line] || d.Rule == "secret_in_header"
 	}
 	for _, d := range r.Diagnostics {
-		findings.Headline(p, filter.Annotation{Level: string(d.Severity), File: r.file, Title: d.Rule, Line: d.Line, Column: d.Column, Message: d.Message})
+		findings.Diagnostic(p, r.file, d)
 		if !secretLines[d.Line] {
 			p.Excerpt(d.Line, d.Column)
 		}
@@ -26,11 +26,7 @@ func printText(p *filter.Printer, r result) {
 			p.Printf(" %s\n", p.Paint(filter.Cyan, describe(d.Fix)))
 		}
 	}
-	if errs := len(r.Errors()); len(r.Diagnostics) > 0 {
-		p.Printf("%s: %s\n", r.Source, findings.Tally(errs, len(r.Diagnostics)-errs))
-	} else {
-		p.Printf("%s: %s\n", r.Source, p.Paint(filter.Green, "ok"))
-	}
+	findings.Verdict(p, r.Report)
 }
 
 func describe(fix *check.Fix) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/adk/adk/cmd/internal/filter"
+	"github.com/adk/adk/cmd/internal/findings"
 	"github.com/adk/adk/cmd/internal/rewrite"
 	"github.com/adk/adk/pkg/check"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -32,7 +33,8 @@ func main() {
 			filter.Switch("all", "with --fix, also apply those that could open a gate"),
 			&cli.StringFlag{Name: "edit", Usage: "apply the jq program `EXPR`, which yields the new spec"},
 		}, rewrite.Flags("{check, spec}")...),
-		Action: run,
+		Formats: []filter.Format{filter.Lines("text", printSaved)},
+		Action:  run,
 	})
 }
 
@@ -126,7 +128,7 @@ func (c change) apply(job rewrite.Job) error {
 		if err := job.Save(doc); err != nil {
 			return err
 		}
-		job.Out.Print(filter.Object{{Name: "check", Value: checked(job, doc)}})
+		job.Out.Print(saved{checked(job, doc)})
 	case job.Report:
 		job.Out.Print(envelope(job, doc))
 	default:
@@ -136,6 +138,18 @@ func (c change) apply(job rewrite.Job) error {
 		job.Out.Notef("%s: %s", job.Source, note)
 	}
 	return nil
+}
+
+// saved is the result of --write.
+type saved struct {
+	Check *check.Report `json:"check"`
+}
+
+func printSaved(p *filter.Printer, s saved) {
+	for _, d := range s.Check.Diagnostics {
+		findings.Diagnostic(p, s.Check.Source, d)
+	}
+	findings.Verdict(p, s.Check)
 }
 
 func refuse(job rewrite.Job, err error) error {

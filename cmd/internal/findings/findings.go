@@ -1,4 +1,4 @@
-// Package findings is how adk-check and adk-sim prove both show what they find at a place in a spec.
+// Package findings is how the commands show what they find at a place in a spec.
 package findings
 
 import (
@@ -41,6 +41,20 @@ func Headline(p *filter.Printer, a filter.Annotation) {
 	}
 	place := fmt.Sprintf("%s:%d:%d:", a.File, a.Line, a.Column)
 	p.Printf("%s %s %s %s\n", p.Paint(filter.Bold, place), p.Paint(style, a.Level+":"), a.Message, p.Paint(filter.Dim, "["+a.Title+"]"))
+}
+
+// Diagnostic prints the headline of one of check's diagnostics.
+func Diagnostic(p *filter.Printer, file string, d check.Diagnostic) {
+	Headline(p, filter.Annotation{Level: string(d.Severity), File: file, Title: d.Rule, Line: d.Line, Column: d.Column, Message: d.Message})
+}
+
+// Verdict prints the last line of check's report.
+func Verdict(p *filter.Printer, report *check.Report) {
+	if errs := len(report.Errors()); len(report.Diagnostics) > 0 {
+		p.Printf("%s: %s\n", report.Source, Tally(errs, len(report.Diagnostics)-errs))
+	} else {
+		p.Printf("%s: %s\n", report.Source, p.Paint(filter.Green, "ok"))
+	}
 }
 
 // Tally counts errors and warnings in words.
