@@ -95,7 +95,9 @@ func extraScripts(run *filter.Run) (cases []sim.Case, err error) {
 			if err != nil {
 				return nil, err
 			}
-			cases = append(cases, sim.Read(in.Doc))
+			for script := range entries(in.Doc) {
+				cases = append(cases, sim.Read(script))
+			}
 		}
 	}
 	return cases, nil
@@ -136,6 +138,10 @@ func describeGap(gap sim.Gap) string {
 func printCoverage(p *filter.Printer, c covered) {
 	for _, gap := range c.Missed {
 		p.Printf("%s no script exercises %s\n", p.Paint(filter.Bold, fmt.Sprintf("%s:%d:%d:", c.file, gap.Line, gap.Column)), describeGap(gap))
+	}
+	if c.Total == 0 {
+		p.Printf("%s: there is no stage or gate to cover\n", c.Source)
+		return
 	}
 	p.Printf("%s: %d of %d covered (%s)\n", c.Source, c.Covered, c.Total, percent(c.Coverage))
 }

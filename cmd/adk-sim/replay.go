@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"slices"
 	"sync/atomic"
@@ -159,11 +160,29 @@ func (r *replayer) stream(suite *sim.Suite, files []string, against func(file st
 	return r.run.Each(files, func(in *filter.Input, out *filter.Out) error {
 		if in.Syntax != nil {
 			r.print(out, in, sim.NotJSON(sim.KindScenario, in.Syntax))
-		} else {
-			r.play(out, in, suite, sim.Read(in.Doc), against(in.Path))
+			return nil
+		}
+		for script := range entries(in.Doc) {
+			r.play(out, in, suite, sim.Read(script), against(in.Path))
 		}
 		return nil
 	})
+}
+
+// entries yields the elements of an array, such as a spec's "tests", or else the value itself.
+// An empty array is yielded whole, so that it fails rather than passes with nothing tried.
+func entries(doc *jsondoc.Document) iter.Seq[*jsondoc.Document] {
+	return func(yield func(*jsondoc.Document) bool) {
+		if doc.Root.Kind != jsondoc.Array || len(doc.Root.Children) == 0 {
+			yield(doc)
+			return
+		}
+		for _, element := range doc.Root.Children {
+			if !yield(doc.Sub(element)) {
+				return
+			}
+		}
+	}
 }
 
 // play runs a case, unless --run leaves it out. That never hides one which could not be read.

@@ -101,8 +101,12 @@ func casesIn(run *filter.Run, path string) iter.Seq[sim.Case] {
 		for in, err := range run.Events(path) {
 			if err != nil {
 				run.Report(err)
-			} else if !yield(sim.Read(in.Doc)) {
-				return
+				continue
+			}
+			for script := range entries(in.Doc) {
+				if !yield(sim.Read(script)) {
+					return
+				}
 			}
 		}
 	}
@@ -155,10 +159,14 @@ func step(run *filter.Run) error {
 	for in, err := range run.Events(filter.Stdin) {
 		if err != nil {
 			run.Report(err)
-		} else if snapshot, err := stepper.Play(in.Doc); err != nil {
-			run.Report(filter.Problemf("%s: %w", in.Path, err))
-		} else {
-			run.Print(snapshot)
+			continue
+		}
+		for event := range entries(in.Doc) {
+			if snapshot, err := stepper.Play(event); err != nil {
+				run.Report(filter.Problemf("%s: %w", in.Path, err))
+			} else {
+				run.Print(snapshot)
+			}
 		}
 	}
 	if !stepper.Passed() {
