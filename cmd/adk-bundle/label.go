@@ -9,11 +9,13 @@ import (
 
 func labelCommand() *filter.Command {
 	return moving(filter.Command{
-		Name:        "label",
-		Summary:     "point a label at a version",
-		Description: "VERSION is at least 4 digits of an id. With --if, of several writers who race exactly one succeeds.",
-		Operands:    "NAME LABEL VERSION",
-		Examples:    []string{"adk-bundle label booking prod 2dc3f9a9214f", "adk-bundle label booking prod 2dc3 --if fabc"},
+		Name:    "label",
+		Summary: "point a label at a version",
+		Description: "VERSION is at least 4 digits of an id. With --if, of several writers who race exactly one succeeds.\n" +
+			"scripts/promote points one label where another points, after checking and proving that version.",
+		Operands: "NAME LABEL VERSION",
+		Examples: []string{"adk-bundle label booking prod 2dc3f9a9214f", "adk-bundle label booking prod 2dc3 --if fabc",
+			`adk-bundle label booking prod "$(adk-bundle get booking:staging --meta --jq .version)"`},
 	}, func(run *filter.Run, store *bundle.Store, expected string) (bundle.Move, error) {
 		return store.Label(run.Context.Context, run.Operands[0], run.Operands[1], run.Operands[2], expected)
 	})
