@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/adk/adk/cmd/internal/filter"
 	"github.com/adk/adk/pkg/bundle"
@@ -112,7 +108,7 @@ func (s source) open(ctx context.Context, run *filter.Run, model string) (*live.
 	if run.Duration("tool-timeout") < 0 {
 		return nil, filter.Usagef("--tool-timeout must be positive")
 	}
-	if err := loadDotEnv(); err != nil {
+	if err := loadSettings(run); err != nil {
 		return nil, err
 	}
 	doc, err := s.read(ctx, run)
@@ -135,30 +131,4 @@ func (s source) open(ctx context.Context, run *filter.Run, model string) (*live.
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return agent, nil
-}
-
-// loadDotEnv adds the variables of ./.env that the environment lacks.
-func loadDotEnv() error {
-	file, err := os.Open(".env")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return nil // a Python environment, by custom
-	}
-	variables, err := godotenv.Parse(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return filter.Problemf(".env must hold lines of NAME=VALUE") // err quotes the file, secrets and all
-	}
-	for name, value := range variables {
-		if os.Getenv(name) == "" && name != "" {
-			if err := os.Setenv(name, value); err != nil {
-				return fmt.Errorf(".env: %w", err)
-			}
-		}
-	}
-	return nil
 }
