@@ -21,6 +21,9 @@ const (
 	drainGrace = 2 * time.Second
 )
 
+// writeTimeout is how long one event may wait for a peer that does not read.
+const writeTimeout = 10 * time.Second
+
 // farewell is why a connection ends.
 type farewell struct {
 	label   string
@@ -149,7 +152,7 @@ func (c *connection) forward(received <-chan live.Input, inputs chan<- live.Inpu
 	}
 }
 
-// deliver blocks only its own call, and that for WriteTimeout at most.
+// deliver blocks only its own call, and that for writeTimeout at most.
 func (c *connection) deliver(event live.Event) {
 	c.server.metrics.count(c.name, event)
 	shown := true
@@ -166,7 +169,7 @@ func (c *connection) deliver(event live.Event) {
 		c.server.options.Logf("%s: %v", c.name, err)
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.server.options.WriteTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
 	defer cancel()
 	if err := c.socket.Write(ctx, websocket.MessageText, bytes.TrimSpace(c.frame.Bytes())); err != nil {
 		c.deaf = true

@@ -41,8 +41,6 @@ type Options struct {
 	MaxCalls int
 	MaxFrame int64
 	Idle     time.Duration
-	// WriteTimeout is how long one event may wait for a peer that does not read. It is 10 seconds unless given.
-	WriteTimeout time.Duration
 
 	// Logf is told of failures that are not the peer's business.
 	Logf func(format string, args ...any)
@@ -68,7 +66,7 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		return nil, errors.New("the callers' token must differ from the application's")
 	}
 	options.MaxCalls, options.MaxFrame = cmp.Or(options.MaxCalls, 1000), cmp.Or(options.MaxFrame, 1<<20)
-	options.Idle, options.WriteTimeout = cmp.Or(options.Idle, 5*time.Minute), cmp.Or(options.WriteTimeout, 10*time.Second)
+	options.Idle = cmp.Or(options.Idle, 5*time.Minute)
 	if options.Logf == nil {
 		options.Logf = func(string, ...any) {}
 	}
