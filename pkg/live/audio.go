@@ -63,6 +63,7 @@ func (c *call) microphone(pcm []byte) {
 	v, now := &c.voice, time.Now()
 	if v.mic == nil {
 		v.mic, v.denoise = audio.NewMicrophone(c.agent.runtime.Audio, uplink{c}), c.agent.denoise
+		defer c.enqueue(func() {}) // a step, so that the snapshot comes to say that words may be missing from it
 	}
 	v.streaming, v.heardAt = true, now
 	v.mic.AgentSpeaking, v.mic.StageHold = c.pace.speaking && !c.open.interrupted || now.Before(v.playsUntil), nil

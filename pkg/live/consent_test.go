@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/adk/adk/internal/livetest"
 	"github.com/adk/adk/pkg/live"
@@ -122,6 +125,29 @@ func TestCallCutOffWhileReadingResumesWithoutItsYes(t *testing.T) {
 	if _, err := runSaved(t.Context(), agent, sessions, callOf("a", "book", four)); err != nil || runs.Load() != 0 {
 		t.Errorf("it ran %d times: %v", runs.Load(), err)
 	}
+}
+
+func TestCallKilledAfterItsFirstSoundResumesWithoutItsYes(t *testing.T) {
+	dir, inputs, ended := t.TempDir(), make(chan live.Input), make(chan error)
+	options := live.Options{Getenv: livetest.Start(t, livetest.Script{}).Getenv}
+	spec, sessions := strings.Replace(booking(nowhere), "Greet the caller.", "", 1), must(live.OpenSessions(dir))
+	agent := open(t, spec, options)
+	ctx, stop := context.WithTimeout(t.Context(), 30*time.Second)
+	go func() { ended <- agent.Run(ctx, inputs, live.CallOptions{Session: must(sessions.Open(ctx, "s"))}) }()
+	awaitSaved := func(text string) {
+		for saved := []byte{}; !strings.Contains(string(saved), text) && ctx.Err() == nil; saved, _ = os.ReadFile(filepath.Join(dir, "s.json")) {
+			time.Sleep(2 * time.Millisecond)
+		}
+	}
+	inputs <- live.ParseInput(parse(agreed).Root)
+	awaitSaved(`"confirmed":true`)
+	inputs <- live.Input{Audio: []byte{1, 2}}
+	if awaitSaved(`"unheard":true`); ctx.Err() != nil {
+		t.Error("the sound left the snapshot as it was")
+	}
+	expectIn(t, must(runSaved(t.Context(), open(t, spec, live.Options{}), sessions, callOf("a", "book", four))), 1, isRefusal, "'confirmed' must be true")
+	stop()
+	<-ended
 }
 
 func TestSocketCutInMidSentenceWithdrawsTheYes(t *testing.T) {
