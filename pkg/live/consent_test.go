@@ -146,8 +146,9 @@ func TestCallKilledAfterItsFirstSoundResumesWithoutItsYes(t *testing.T) {
 		t.Error("the sound left the snapshot as it was")
 	}
 	expectIn(t, must(runSaved(t.Context(), open(t, spec, live.Options{}), sessions, callOf("a", "book", four))), 1, isRefusal, "'confirmed' must be true")
-	stop()
-	<-ended
+	if stop(); <-ended == nil {
+		t.Error("the first call ended by itself")
+	}
 }
 
 func TestSocketCutInMidSentenceWithdrawsTheYes(t *testing.T) {

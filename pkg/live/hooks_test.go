@@ -13,15 +13,15 @@ import (
 func TestHooksHaveTheContextOfTheirCall(t *testing.T) {
 	type tenant struct{}
 	seen := make(chan any, 8)
-	note := func(ctx context.Context, _ live.Invocation) (any, error) {
+	note := func(ctx context.Context) any {
 		seen <- ctx.Value(tenant{})
-		return map[string]any{}, nil
+		return map[string]any{}
 	}
-	options := withTool("book", note)
-	options.Extractor = func(ctx context.Context, _ live.Extraction) (any, error) { return note(ctx, live.Invocation{}) }
-	options.Guard = func(ctx context.Context, call live.Invocation) error {
-		_, err := note(ctx, call)
-		return err
+	options := withTool("book", func(ctx context.Context, _ live.Invocation) (any, error) { return note(ctx), nil })
+	options.Extractor = func(ctx context.Context, _ live.Extraction) (any, error) { return note(ctx), nil }
+	options.Guard = func(ctx context.Context, _ live.Invocation) error {
+		note(ctx)
+		return nil
 	}
 	ctx, agent := context.WithValue(t.Context(), tenant{}, "ann"), open(t, booking(nowhere), options)
 	must(runSaved(ctx, agent, must(live.OpenSessions("")), agreed, user("yes"), callOf("a", "book", four)))
