@@ -73,3 +73,27 @@ test("a task takes a turn, and its commit is denied and then approved", async ({
   await button("Approve").click();
   await expect(panel).toContainText('{"paid":true}');
 });
+
+test("a call with skills starts a task, and its commit waits for approval", async ({ studio }) => {
+  const { button, panel } = studio;
+  await studio.open(JSON.stringify(desk));
+  await studio.tab("Run");
+  await button("Start a call").click();
+  await button("Call tool").click();
+  await expect(panel.getByRole("group", { name: "Send as" }).getByRole("button")).toHaveText(["Caller", "Agent", "Call tool"]);
+  await panel.getByLabel("Tool", { exact: true }).selectOption("start_refund");
+  await button("Call").click();
+  await expect(studio.node("refund/confirm")).toHaveAttribute("data-mark", "active");
+  await button("Caller").click();
+  await panel.getByLabel("Message").fill("Yes, please do.");
+  await button("Send").click();
+  await button("Extract").click();
+  await button("Send").click();
+  await button("End turn").click();
+  await button("Call tool").click();
+  await panel.getByLabel("Tool", { exact: true }).selectOption("refund__pay_back");
+  await panel.getByLabel("Tool JSON").fill('{"order": "A"}');
+  await button("Call").click();
+  await button("Approve").click();
+  await expect(panel.getByRole("log")).toContainText('"paid":true');
+});

@@ -106,6 +106,8 @@ export interface Status {
 export interface ArgumentSchema {
   type?: string;
   default?: Json;
+  enum?: Json[];
+  required?: string[];
   properties?: Record<string, ArgumentSchema | null>;
 }
 

@@ -56,5 +56,5 @@ export function useCamera(nodes: StageNode[], subject: string, structure: string
     if (Object.keys(editor.draft.positions).length === 0) refit();
   }, [structure]);
   useEffect(() => reveal(selected), [selected, structure, width]);
-  useEffect(() => reveal(active), [active, subject, width]);
+  useEffect(() => reveal(active), [active, subject, width, height]);
 }

@@ -1,12 +1,5 @@
 import { useState, type ReactElement } from "react";
-import type { ArgumentSchema } from "../api/types";
 import { compact, tryParse, type Json } from "../json/value";
-
-const SAMPLES: Record<string, Json> = { integer: 1, number: 1, boolean: true, array: [], object: {} };
-
-/** A value for each property, to be typed over. */
-export const sampleOf = (schema: ArgumentSchema | null | undefined): Json =>
-  Object.fromEntries(Object.entries(schema?.properties ?? {}).map(([name, property]) => [name, property?.default ?? SAMPLES[property?.type ?? ""] ?? name]));
 
 interface Props {
   /** What is being chosen, such as "Tool", and the verb on the button. */

@@ -27,7 +27,7 @@ export function Run(): ReactElement {
       <div className="stack grow">
         <div className="bar">
           <span className="pill">Sandboxed</span>
-          <span className="grow clip muted">{!socket ? "The call has ended" : !ready ? "Connecting…" : playing ? "You play the model" : ready.model}</span>
+          <span className="grow clip muted">{!socket ? "The call has ended" : current && (!ready ? "Connecting…" : playing ? "You play the model" : ready.model)}</span>
           {socket && !current && <><span className="pill warn"><TriangleAlert /> Running an earlier revision</span><button className="link" disabled={!valid} onClick={startCall}>Restart</button></>}
           {socket ? <button className="button" onClick={hangUp}><PhoneOff /> Hang up</button> : start}
         </div>

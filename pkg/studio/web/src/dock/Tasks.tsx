@@ -12,7 +12,8 @@ import { complain } from "../shell/notice";
 import { onNewDocument } from "../shell/view";
 import { IconButton } from "../ui/Buttons";
 import { count, Empty, Pending } from "../ui/Empty";
-import { ArgumentsForm, sampleOf } from "./ArgumentsForm";
+import { ArgumentsForm } from "./ArgumentsForm";
+import { sampleArguments } from "./samples";
 import { StatusPill } from "./StatusView";
 import { useExtractors } from "./useExtractors";
 
@@ -52,7 +53,7 @@ export function Tasks(): ReactElement {
   return (
     <fieldset className="stack held" aria-busy={!data}>
       <div className="bar">
-        <ArgumentsForm noun="Skill" verb="Start" options={skills.map((skill) => ({ name: skill.key.name, sample: sampleOf(skill.input_schema) }))} onSubmit={(skill, input) => command({ action: "start", skill, input })} />
+        <ArgumentsForm noun="Skill" verb="Start" options={skills.map((skill) => ({ name: skill.key.name, sample: sampleArguments(skill.input_schema) }))} onSubmit={(skill, input) => command({ action: "start", skill, input })} />
         <span className="muted">{count(steps.length, "step")}</span>
         <IconButton icon={Undo2} label="Take back the last step" disabled={steps.length === 0} onClick={() => useSteps.setState({ steps: steps.slice(0, -1) })} />
         <IconButton icon={RotateCcw} label="Start over" disabled={steps.length === 0} onClick={() => useSteps.setState({ steps: [] })} />
@@ -107,7 +108,7 @@ function Work({ task, snapshot }: { task: Task; snapshot: Snapshot }): ReactElem
   const extraction = tryParse(fixtures);
   return (
     <>
-      <ArgumentsForm noun="Tool" verb="Invoke" options={tools.map(({ name, parameters }) => ({ name, sample: sampleOf(parameters) }))} onSubmit={(tool, args) => command({ action: "invoke", task: task.id, tool, args })} />
+      <ArgumentsForm noun="Tool" verb="Invoke" options={tools.map(({ name, parameters }) => ({ name, sample: sampleArguments(parameters) }))} onSubmit={(tool, args) => command({ action: "invoke", task: task.id, tool, args })} />
       <form className="line" onSubmit={(event) => { event.preventDefault(); void perform({ event: "observe", task: task.id, user, extraction: extraction ?? {} }); }}>
         <input className="narrow" aria-label="The caller says" placeholder="The caller says…" value={user} onChange={(event) => setUser(event.target.value)} />
         <input className="mono" aria-label="Fixtures" title="What each extractor returns" aria-invalid={extraction === undefined} value={fixtures} onChange={(event) => setFixtures(event.target.value)} />

@@ -3,7 +3,7 @@ import { preview, type Op } from "../json/patch";
 import { compact, parse } from "../json/value";
 import { draftOf, Editor } from "./editor";
 import { MAX_STEPS } from "./history";
-import { resume } from "./kept";
+import { EMPTY, resume } from "./kept";
 
 /** An editor whose server answers after a moment, and refuses every path under /refused. */
 async function open(text = '{"a":"","b":""}') {
@@ -87,6 +87,16 @@ test("moves and decisions are undone too, and a change of nothing is no step", a
   await editor.change(() => ({ decisions: { greeting: "wait" } }));
   await editor.undo();
   expect([editor.draft.decisions, editor.draft.positions, state().history.past.length]).toEqual([{}, { a: { x: 1, y: 2 } }, 1]);
+});
+
+test("the finished text has the keystrokes that were under way", async () => {
+  const { editor, type } = await open();
+  void type("/a", "x");
+  expect(await editor.finishedText()).toBe('{"a":"x","b":""}');
+});
+
+test("an untouched new agent gives way to a file that has been made since", () => {
+  expect(resume({ draft: draftOf(EMPTY), base: "" }, { draft: draftOf("new"), base: "new" }).draft.text).toBe("new");
 });
 
 test("history is bounded", async () => {

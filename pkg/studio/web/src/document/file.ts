@@ -6,11 +6,9 @@ import { announce, complain } from "../shell/notice";
 import { showNewDocument } from "../shell/view";
 import { analyze, forgetGraph, useAnalysis } from "./analysis";
 import { draftOf, type Draft } from "./editor";
-import { recall, resume } from "./kept";
+import { EMPTY, recall, resume } from "./kept";
 import { editor } from "./store";
 import { baseName, baseOf, keepRemembering, noteSaved, readDisk, useWorkspace } from "./workspace";
-
-const EMPTY = '{\n  "name": "my-agent"\n}\n';
 
 /** The text that was opened last, which can be had again. */
 let opened = EMPTY;
@@ -23,6 +21,7 @@ export async function openWorkspace(): Promise<void> {
   await present();
   keepRemembering();
   addEventListener("focus", catchUp);
+  if (base !== workspace.text) announce(`${baseName(workspace.file)} has changed on disk. These are your unsaved edits of the earlier text.`);
 }
 
 /** While the user was in another window, the file may have changed, or the server come back. */

@@ -7,6 +7,11 @@ export interface Kept {
   base: string;
 }
 
+/** What stands in for a file that does not exist yet. */
+export const EMPTY = '{\n  "name": "my-agent"\n}\n';
+
+export const isEdited = ({ draft, base }: Kept): boolean => draft.text !== (base || EMPTY);
+
 const keyFor = (file: string | undefined): string => `adk-studio:${file ?? ""}`;
 
 /** A tab gets its own document back, and a new tab the one edited last. */
@@ -43,6 +48,6 @@ export function onOtherTab(file: string | undefined, listener: () => void): void
 /** Unsaved work wins over the file, and keeps its base, so that saving it notices a change on disk. */
 export function resume(kept: Kept | undefined, onDisk: Kept): Kept {
   if (!kept) return onDisk;
-  const unsaved = kept.draft.text !== kept.base && kept.draft.text !== onDisk.base;
+  const unsaved = isEdited(kept) && kept.draft.text !== onDisk.base;
   return unsaved ? kept : { base: onDisk.base, draft: { ...kept.draft, text: onDisk.draft.text } };
 }

@@ -4,7 +4,7 @@ import { ask } from "../api/client";
 import type { Workspace } from "../api/types";
 import { complain } from "../shell/notice";
 import type { Draft } from "./editor";
-import { keep, onOtherTab } from "./kept";
+import { isEdited, keep, onOtherTab, type Kept } from "./kept";
 import { editor } from "./store";
 
 const KEEP_MS = 1000;
@@ -28,6 +28,8 @@ export async function readDisk(): Promise<string> {
   return text;
 }
 
+const work = (): Kept => ({ draft: editor.draft, base: baseOf(editor.draft) });
+
 /** Storing is too slow for each keystroke, so it is done now and then, and as the page goes. */
 export function keepRemembering(): void {
   const { file } = useWorkspace.getState();
@@ -36,7 +38,7 @@ export function keepRemembering(): void {
   const remember = (): void => {
     clearTimeout(timer);
     timer = undefined;
-    const took = keep(file, { draft: editor.draft, base: baseOf(editor.draft) });
+    const took = keep(file, work());
     if (kept && !took) complain("The browser cannot keep this document, so a reload would lose any edit. Save or export it.");
     kept = took;
   };
@@ -49,7 +51,7 @@ export function keepRemembering(): void {
   addEventListener("pagehide", flush);
   addEventListener("beforeunload", (event) => {
     flush();
-    if ((shared || !kept) && editor.draft.text !== baseOf(editor.draft)) event.preventDefault();
+    if ((shared || !kept) && isEdited(work())) event.preventDefault();
   });
   remember();
 }
