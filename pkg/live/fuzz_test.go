@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,10 +17,10 @@ import (
 
 // tally counts what a stream of events asked for, and what came of it.
 type tally struct {
-	t                          *testing.T
-	calls, commands, approvals int
-	events                     map[live.EventType]int
-	commits                    atomic.Int32
+	t                                   *testing.T
+	calls, repeats, commands, approvals int
+	events                              map[live.EventType]int
+	commits                             atomic.Int32
 }
 
 type tallyKey struct{}
@@ -43,6 +44,7 @@ func commit(ctx context.Context, call live.Invocation) (any, error) {
 func (y *tally) read(text string) <-chan live.Input {
 	inputs := make(chan live.Input, strings.Count(text, "\n")+1)
 	defer close(inputs)
+	var proposals []*live.ToolCall
 	for line := range strings.Lines(text) {
 		doc, err := jsondoc.Parse([]byte(line))
 		in := live.Input{Err: err}
@@ -52,6 +54,12 @@ func (y *tally) read(text string) <-chan live.Input {
 		switch inputs <- in; {
 		case in.Call != nil:
 			y.calls++
+			if in.Call.Name == "bill__pay" && in.Call.ID != "" {
+				if slices.ContainsFunc(proposals, func(p *live.ToolCall) bool { return p.ID == in.Call.ID && jsondoc.Equal(p.Args, in.Call.Args) }) {
+					y.repeats++
+				}
+				proposals = append(proposals, in.Call)
+			}
 		case in.Command != nil && in.Command.Action == "decide" && in.Command.Approve:
 			y.approvals++
 		case in.Command != nil:
@@ -88,6 +96,7 @@ func FuzzInputs(f *testing.F) {
 		{`{"set":{"card":"4111 2222","turn:x":[1e9,null]}}`, `{"agent":"Yes?"}`, agreed, turn, "", `{"audio":"AAA="}`, `{"call":{"name":"receipt","id":7}}`, `{"user":`},
 		{startBill, user("yes"), heardYes, turn, callOf("a", "bill__pay", `{"key":"k","size":1}`), "", decide("operation-1", true), reconcile("operation-1", `{"status":"succeeded","result":{}}`)},
 		{callOf("a", "start_bill", `{"account":"A1"}`), user("yes"), heardYes, callOf("b", "bill__pay", keyed), turn, decide("operation-1", true), callOf("c", "task_control", `{"action":"complete","task":"task-1"}`), turn},
+		{startBill, user("yes"), heardYes, turn, callOf("a", "bill__pay", keyed), callOf("a", "bill__pay", keyed)},
 		{startBill, `{"command":{"action":"invoke","task":"task-1","tool":"balance"}}`, `{"command":{"action":"revise","task":"task-1","expected_revision":1,"input":{"account":"B"}}}`, callOf("a", "bill__recall_context", `{"query":"x"}`)},
 	} {
 		f.Add(strings.Join(seed, "\n"))
@@ -105,9 +114,9 @@ func FuzzInputs(f *testing.F) {
 			if agent == skills {
 				mostCommits = y.approvals
 			}
-			// A proposal that nobody decides has only its approval event, and a command may add a result.
+			// A proposal that nobody decides has only its approval event, which its repeats share. A command may add a result.
 			answers := y.events[live.EventToolResult] + y.events[live.EventToolRefused]
-			if answers+y.events[live.EventApproval] < y.calls || answers > y.calls+y.commands || int(y.commits.Load()) > mostCommits {
+			if answers+y.events[live.EventApproval] < y.calls-y.repeats || answers > y.calls+y.commands || int(y.commits.Load()) > mostCommits {
 				t.Errorf("%d calls and %d commands gave %v and %d commits", y.calls, y.commands, y.events, y.commits.Load())
 			}
 		}
