@@ -56,7 +56,7 @@ func (m *Machine) IdempotencyKey(tool string, args map[string]any) string {
 			cell = state.Holding(value)
 		}
 		complete = complete && cell.Value() != nil
-		return cell.Text()
+		return cell.Identity()
 	})
 	if !complete || !whole {
 		return ""

@@ -145,6 +145,24 @@ func TestIdempotencyKey(t *testing.T) {
 	}
 }
 
+func TestIdempotencyKeyComparesNumbersByValue(t *testing.T) {
+	const spec = `{"tools":[{"name":"pay"}],"conversation":{"name":"c","stages":[{"id":"a","collect":["x"]}],
+		"policies":[{"kind":"commit","tool":"pay","idempotency_key":"{order}"}]}}`
+	for _, c := range []struct {
+		first, second string
+		runs          int32
+	}{
+		{`1`, `1.0`, 1}, {`1.50`, `15e-1`, 1}, {`"100"`, `1E2`, 1}, {`0`, `-0.0`, 1}, {`{"a":[2]}`, `{"a":[2.0]}`, 1},
+		{`12345678901234567890`, `12345678901234567890.0`, 1}, {`12345678901234567890`, `12345678901234567891`, 2}, {`1.5`, `15`, 2},
+	} {
+		tool, runs := counted()
+		start(t, spec, withTool("pay", tool)).send(callOf("a", "pay", `{"order":`+c.first+`}`), callOf("b", "pay", `{"order":`+c.second+`}`)).end()
+		if runs.Load() != c.runs {
+			t.Errorf("%s and then %s ran %d times", c.first, c.second, runs.Load())
+		}
+	}
+}
+
 func TestCompensationFollowsOnlyACertainFailure(t *testing.T) {
 	book, _ := counted(errors.New("full"), live.ErrUnknownOutcome)
 	var released []string
