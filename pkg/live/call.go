@@ -236,6 +236,9 @@ func (c *call) end() error {
 		_, _ = c.voice.filter.Close()
 	}
 	c.showSpeech()
+	if c.saver != nil {
+		c.saver.ended = true
+	}
 	c.save() // before the end cancels its tasks
 	end := Event{Type: EventEnd, Reason: "input_ended", Unsettled: c.governor.end()}
 	if c.link != nil {

@@ -20,7 +20,11 @@ type saver struct {
 	at      time.Time
 	// later means that a save is scheduled, and failed that the call is ending for want of one.
 	later, failed bool
+	ended         bool
 }
+
+// mayLag reports whether the call could take a step that a crash would keep out of the snapshot.
+func (s *saver) mayLag() bool { return s.sessions.spacing > 0 && !s.ended }
 
 // saveSoon keeps the snapshot current. Steps that are queued hold a turn that it would miss.
 func (c *call) saveSoon() {

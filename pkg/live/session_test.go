@@ -2,10 +2,13 @@ package live_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/adk/adk/internal/buckettest"
 	"github.com/adk/adk/pkg/live"
 )
 
@@ -53,5 +56,32 @@ func TestRedactedValuesStayOffTheDisk(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// The second that a crash loses may have held a correction.
+func TestOnlyACallThatEndedKeepsItsYesInABucket(t *testing.T) {
+	bucket := buckettest.Start(t)
+	bucket.Configure(t.Setenv)
+	tool, runs := counted()
+	agent, sessions := open(t, booking(nowhere), withTool("book", tool)), must(live.OpenSessions("gs://"+buckettest.Name))
+	defer sessions.Close()
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	inputs, ended := make(chan live.Input), make(chan error)
+	go func() { ended <- agent.Run(ctx, inputs, live.CallOptions{Session: must(sessions.Open(ctx, "s"))}) }()
+	inputs <- live.ParseInput(parse(agreed).Root)
+	for saved := []byte{}; !bytes.Contains(saved, []byte(`"confirmed":true`)) && ctx.Err() == nil; saved, _ = bucket.Read("s.json") {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if ctx.Err() != nil {
+		t.Error("the yes was never saved")
+	}
+	expectIn(t, must(runSaved(t.Context(), agent, sessions, callOf("a", "book", four))), 1, isRefusal, "'confirmed' must be true")
+	stop()
+	<-ended
+
+	must(runSaved(t.Context(), agent, sessions, agreed))
+	if must(runSaved(t.Context(), agent, sessions, callOf("b", "book", four))); runs.Load() != 1 {
+		t.Errorf("it ran %d times", runs.Load())
 	}
 }

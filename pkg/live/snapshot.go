@@ -86,7 +86,8 @@ func (c *call) snapshot() (text []byte, err error) {
 		saved.Commits = append(saved.Commits, commit)
 	}
 	// Sound runs ahead of its transcript, so a voice call may always have lost some words.
-	saved.Unheard = len(c.steps) > 0 || c.voice.mic != nil || slices.ContainsFunc(c.held, func(in Input) bool { return in.User != "" })
+	saved.Unheard = len(c.steps) > 0 || c.voice.mic != nil || c.saver.mayLag() ||
+		slices.ContainsFunc(c.held, func(in Input) bool { return in.User != "" })
 	// Speech can spell a secret in ways that no mask would find, so a spec that redacts keeps none.
 	if c.saver.mask != nil {
 		saved.Unheard = saved.Unheard || c.open.User != ""
