@@ -28,6 +28,8 @@ type durable struct {
 	answers     answers
 	// commits holds, by tool, each commit that is running or whose outcome is unknown.
 	commits map[string]*attempt
+	// fromMemory holds what memory last wrote to the machine, by key.
+	fromMemory map[string]any
 }
 
 // call is one conversation. All of it belongs to the goroutine of Run.

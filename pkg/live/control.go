@@ -10,6 +10,7 @@ import (
 
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/journal"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
@@ -150,7 +151,7 @@ func (s *skills) settled(effect task.Effect) {
 	if delete(s.waiting, operation.ID); r == nil {
 		// The application asked for it or has reconciled it, so the model hears of it as context.
 		args, _ := operation.Args.(map[string]any)
-		r = &request{ToolCall: ToolCall{operation.ID, skillToolName(effect.Skill.Name, operation.Tool), args}, anonymous: true, cancelled: true}
+		r = &request{ToolCall: ToolCall{operation.ID, toolset.Qualified(effect.Skill.Name, operation.Tool), args}, anonymous: true, cancelled: true}
 	}
 	if !current {
 		r.scheduling = "silent"

@@ -22,7 +22,8 @@ type flow struct {
 	nudge        string
 	phaseChanged bool
 	timed        bool // a pattern counts seconds
-	slots        memorySlots
+	// memoryQueue holds the change that is being made and those that wait, so that they keep their order.
+	memoryQueue []memoryChange
 }
 
 func newFlow(c *call) *flow {
@@ -165,7 +166,7 @@ func (f *flow) elapse(elapsed time.Duration) {
 	}
 }
 
-func (f *flow) busy() bool          { return f.link == nil && len(f.slots.queue) > 0 }
+func (f *flow) busy() bool          { return f.link == nil && len(f.memoryQueue) > 0 }
 func (f *flow) timing() spec.Timing { return f.machine.Timing() }
 func (f *flow) status() Event       { return Event{Type: EventStatus, Status: new(f.machine.Status())} }
 func (f *flow) end() []string       { return slices.Sorted(maps.Keys(f.commits)) }

@@ -3,6 +3,8 @@ package live
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/jsondoc"
@@ -74,31 +76,23 @@ func (f *flow) recall() (slots map[string]any, err error) {
 	return slots, err
 }
 
-// memorySlots is a flow's dealings with memory.
-type memorySlots struct {
-	// queue holds the change that is being made and those that wait, so that they keep their order.
-	queue []memoryChange
-	// owned holds what memory wrote, for as long as nothing else has changed it.
-	owned map[string]any
-}
-
 // consultMemory is readSlots beside the call.
 func (f *flow) consultMemory(change memoryChange) {
 	if f.agent.spec.Memory == nil {
 		return
 	}
-	if f.slots.queue = append(f.slots.queue, change); len(f.slots.queue) == 1 {
+	if f.memoryQueue = append(f.memoryQueue, change); len(f.memoryQueue) == 1 {
 		f.consultNext()
 	}
 }
 
 func (f *flow) consultNext() {
-	change := f.slots.queue[0]
+	change := f.memoryQueue[0]
 	f.spawn(func() func() {
 		slots, err := f.readSlots(f.agent.spec.Memory, change)
 		return func() {
 			f.fillSlots(slots, err)
-			if f.slots.queue = f.slots.queue[1:]; len(f.slots.queue) > 0 {
+			if f.memoryQueue = f.memoryQueue[1:]; len(f.memoryQueue) > 0 {
 				f.consultNext()
 			}
 		}
@@ -112,24 +106,26 @@ func (f *flow) fillSlots(slots map[string]any, err error) {
 		f.warn("memory: %v", err)
 		return
 	}
-	owned, changed := map[string]any{}, map[string]any{}
-	var forgotten []string
-	for key, written := range f.slots.owned {
-		if now, _ := f.machine.Lookup(key); !jsondoc.Equal(now, written) {
-			delete(f.slots.owned, key)
-		} else if slots[key] == nil {
-			forgotten = append(forgotten, key)
-		}
-	}
+	owned, written, changed := f.keysFromMemory(), map[string]any{}, map[string]any{}
 	for key, value := range slots {
-		if _, present := f.machine.Lookup(key); present && f.slots.owned[key] == nil {
+		now, present := f.machine.Lookup(key)
+		if present && !slices.Contains(owned, key) {
 			continue
 		}
-		if owned[key] = value; value != f.slots.owned[key] {
+		if written[key] = value; !present || !jsondoc.Equal(now, value) {
 			changed[key] = value
 		}
 	}
-	if f.slots.owned = owned; len(changed)+len(forgotten) > 0 {
+	forgotten := slices.DeleteFunc(owned, func(key string) bool { return slots[key] != nil })
+	if f.fromMemory = written; len(changed)+len(forgotten) > 0 {
 		f.apply("memory", f.machine.Replace(changed, forgotten))
 	}
+}
+
+// keysFromMemory lists, in order, the keys that still hold what memory wrote.
+func (d *durable) keysFromMemory() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.fromMemory)), func(key string) bool {
+		now, _ := d.machine.Lookup(key)
+		return now == nil || !jsondoc.Equal(now, d.fromMemory[key])
+	})
 }

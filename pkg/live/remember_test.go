@@ -72,6 +72,24 @@ func TestASlotFollowsMemoryUntilTheCallSetsIt(t *testing.T) {
 	}
 }
 
+func TestASlotStillFollowsMemoryAfterAResume(t *testing.T) {
+	t.Parallel()
+	agent := open(t, seatingSpec("", ""), live.Options{})
+	file := must(live.OpenMemory(t.Context(), filepath.Join(t.TempDir(), "callers.db")))
+	defer file.Close()
+	sessions := must(live.OpenSessions(""))
+	resume := func(id string, events ...string) []string {
+		var journal strings.Builder
+		options := live.CallOptions{Session: must(sessions.Open(t.Context(), id)), Memory: must(agent.Memory(file, id)), Journal: &journal}
+		must(0, agent.Run(t.Context(), inputsOf(events...), options))
+		return strings.Split(journal.String(), "\n")
+	}
+	resume("ann", managing("remember", "seating_preference: patio"))
+	expectIn(t, resume("ann", managing("forget", "patio")), 1, `"key":"seating"`, `"old":"patio","new":null`)
+	resume("bob", managing("remember", "seating_preference: patio"), `{"set":{"seating":"booth"}}`)
+	expectIn(t, resume("bob", managing("forget", "patio")), 0, `"key":"seating"`, `"old":"booth"`)
+}
+
 func TestASkillStartsWithWhatIsRemembered(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "callers.db")

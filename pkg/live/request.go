@@ -95,7 +95,7 @@ func (c *call) serve(r *request) {
 	case earlier != nil && earlier.socket == r.socket || c.requests.pending[r.ID] != r:
 		c.refuse(r, journal.ByRuntime, fmt.Errorf("'%s' did not run, because the id '%s' belongs to another call", r.Name, r.ID))
 	case t == nil:
-		c.refuse(r, journal.ByRuntime, fmt.Errorf("there is no tool '%s'", r.Name))
+		c.refuse(r, journal.ByRuntime, c.agent.noSuchTool(r.Name))
 	case r.malformed != nil:
 		c.refuse(r, journal.ByRuntime, fmt.Errorf("'%s' did not run, because its arguments are not valid: %w", r.Name, r.malformed))
 	default:

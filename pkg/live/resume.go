@@ -68,7 +68,10 @@ func (f *flow) restore(saved *snapshot) error {
 	if err != nil {
 		return err
 	}
-	f.machine = machine
+	f.machine, f.fromMemory = machine, map[string]any{}
+	for _, key := range saved.FromMemory {
+		f.fromMemory[key], _ = machine.Lookup(key)
+	}
 	for _, commit := range saved.Commits {
 		t := f.agent.tools[commit.Tool]
 		if t == nil {

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/task"
 )
 
@@ -20,7 +21,7 @@ func (s *skills) perform(effects []task.Effect) {
 			args, _ := effect.Operation.Args.(map[string]any)
 			s.emit(Event{
 				Type: EventApproval, Operation: effect.Operation.ID, Task: effect.Owner.Task,
-				Name: skillToolName(effect.Skill.Name, effect.Operation.Tool), Args: args,
+				Name: toolset.Qualified(effect.Skill.Name, effect.Operation.Tool), Args: args,
 			})
 		case task.RunTool:
 			s.runTool(effect)
@@ -50,7 +51,7 @@ func (s *skills) perform(effects []task.Effect) {
 }
 
 func (s *skills) runTool(effect task.Effect) {
-	id, t := effect.Operation.ID, s.agent.tools[skillToolName(effect.Skill.Name, effect.Operation.Tool)]
+	id, t := effect.Operation.ID, s.agent.tools[toolset.Qualified(effect.Skill.Name, effect.Operation.Tool)]
 	if t.commits && !s.checkpoint() || !s.tasks.Begin(id) {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/adk/adk/pkg/engine"
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 	"github.com/adk/adk/pkg/task"
 )
@@ -80,10 +81,10 @@ func (s *skills) vetCommand(command *spec.Command, id string) error {
 	if operation, _ := s.tasks.Operation(command.Operation); command.Action == "decide" && command.Approve {
 		name, args = operation.Tool, operation.Args
 	}
-	if skill == nil || s.agent.tools[skillToolName(skill.Name, name)] == nil {
+	if skill == nil || s.agent.tools[toolset.Qualified(skill.Name, name)] == nil {
 		return nil // the runtime says what is wrong, or the command runs no tool
 	}
-	t, call := s.agent.tools[skillToolName(skill.Name, name)], ToolCall{ID: command.Operation, Args: map[string]any{}}
+	t, call := s.agent.tools[toolset.Qualified(skill.Name, name)], ToolCall{ID: command.Operation, Args: map[string]any{}}
 	given, isObject := args.(map[string]any)
 	if args != nil && !isObject {
 		return errors.New("a tool's arguments must be an object")

@@ -30,8 +30,6 @@ func parameter(kind, description string) map[string]any {
 	return map[string]any{"type": kind, "description": description}
 }
 
-func skillToolName(skill, tool string) string { return skill + "__" + tool }
-
 func (a *Agent) skillTools() []*tool {
 	if a.skills == nil {
 		return nil
@@ -85,7 +83,7 @@ func newStartTool(info task.SkillInfo) *tool {
 
 func newSkillTool(skill *spec.Skill, source *spec.SkillTool) *tool {
 	t := &tool{
-		Declaration: Declaration{skillToolName(skill.Name, source.Name), source.Description, source.Arguments()},
+		Declaration: Declaration{toolset.Qualified(skill.Name, source.Name), source.Description, source.Arguments()},
 		function:    gemini.Function{Background: true}, source: &source.Tool, skill: skill.Name, commits: source.Effect.Kind == "commit",
 		keyArgument: source.Effect.IdempotencyArgument,
 	}

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/engine"
 	"github.com/adk/adk/pkg/internal/journal"
+	"github.com/adk/adk/pkg/internal/state"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -27,6 +28,8 @@ type snapshot struct {
 	Tasks  json.RawMessage `json:"tasks,omitempty"`
 	// Commits were sent, and have no known outcome.
 	Commits []savedCommit `json:"commits,omitempty"`
+	// FromMemory lists the keys of Engine that still hold what memory wrote.
+	FromMemory []string `json:"from_memory,omitempty"`
 
 	Turns      int         `json:"turns"`
 	Transcript []savedTurn `json:"transcript,omitempty"`
@@ -48,15 +51,9 @@ type savedTurn struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-func decodeNumbers(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return decoder.Decode(into)
-}
-
 func decodeSnapshot(text []byte) (*snapshot, error) {
 	var saved snapshot
-	switch err := decodeNumbers(text, &saved); {
+	switch err := plainjson.Unmarshal(text, &saved); {
 	case saved.Format > snapshotFormat:
 		return nil, fmt.Errorf("its snapshot has format %d, and this release reads format %d", saved.Format, snapshotFormat)
 	case err != nil:
@@ -73,6 +70,7 @@ func (c *call) snapshot() (text []byte, err error) {
 		saved.Tasks, err = c.tasks.Snapshot()
 	} else {
 		saved.Engine, err = redactedSnapshot(c.machine, c.saver.mask)
+		saved.FromMemory = c.keysFromMemory()
 	}
 	if err != nil {
 		return nil, err
@@ -105,10 +103,10 @@ func redactedSnapshot(machine *engine.Machine, mask *journal.Mask) ([]byte, erro
 	if mask == nil {
 		return machine.Snapshot(nil)
 	}
-	state, results := machine.State(), map[string]any{}
-	mask.Learn("", state)
-	for key, value := range state {
-		if strings.HasPrefix(key, "idempotency:") { // without it, a repeat would run
+	held, results := machine.State(), map[string]any{}
+	mask.Learn("", held)
+	for key, value := range held {
+		if strings.HasPrefix(key, state.Idempotency) { // without it, a repeat would run
 			results[key] = mask.Hide("", value)
 		}
 	}
@@ -118,14 +116,14 @@ func redactedSnapshot(machine *engine.Machine, mask *journal.Mask) ([]byte, erro
 		return nil, err
 	}
 	var earlier struct{ Remembered map[string]any }
-	if err := decodeNumbers(whole, &earlier); err != nil {
+	if err := plainjson.Unmarshal(whole, &earlier); err != nil {
 		return nil, err
 	}
 	machine = machine.Clone()
 	machine.Set(results)
 	return machine.Snapshot(func(key string) bool {
 		_, isResult := results[key]
-		return !isResult && (conceals(mask, key, true) || conceals(mask, "", []any{state[key], earlier.Remembered[key]}))
+		return !isResult && (conceals(mask, key, true) || conceals(mask, "", []any{held[key], earlier.Remembered[key]}))
 	})
 }
 

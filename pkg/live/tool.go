@@ -59,15 +59,12 @@ func (a *Agent) collectTools() error {
 func (a *Agent) rootTool(source *spec.Tool) *tool {
 	return &tool{
 		Declaration: Declaration{source.Name, source.Description, source.Parameters}, source: source,
-		function: gemini.Function{Background: source.Background || source.Scheduling != ""}, commits: a.commits(source.Name),
+		function: gemini.Function{Background: toolset.InBackground(source)}, commits: a.program.Commits(source.Name),
 	}
 }
 
-// commits is also true of a tool with a commit policy. That may run many times, but not while
-// an earlier call is open: the repeat would find no stored result under its idempotency key.
-func (a *Agent) commits(name string) bool {
-	governs := func(policy spec.Policy) bool { return policy.Kind == "commit" && policy.Tool == name }
-	return a.program.Commits(name) || a.spec.Conversation != nil && slices.ContainsFunc(a.spec.Conversation.Policies, governs)
+func (a *Agent) noSuchTool(name string) error {
+	return fmt.Errorf("there is no tool '%s'; there are: %s", name, cmp.Or(strings.Join(names(a.sorted), ", "), "none"))
 }
 
 func (a *Agent) addTool(t *tool) (err error) {

@@ -2,8 +2,6 @@ package live
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/adk/adk/pkg/engine"
 )
@@ -22,7 +20,7 @@ type ToolReport struct {
 func (a *Agent) CallTool(ctx context.Context, call Invocation) (*ToolReport, error) {
 	t := a.tools[call.Name]
 	if t == nil || t.source == nil {
-		return nil, fmt.Errorf("there is no tool '%s'; there are: %s", call.Name, strings.Join(names(a.sorted), ", "))
+		return nil, a.noSuchTool(call.Name)
 	}
 	program := a.program
 	if t.skill != "" {

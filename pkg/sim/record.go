@@ -87,6 +87,7 @@ func (r *Recording) mark(key, origin string, value any) bool {
 		r.add(object{"expect_denied": tool})
 	case key == journal.ToolResult && named:
 		r.add(object{"tool_result": object{"tool": tool, "ok": details["ok"] == true}})
+	case key == journal.ToolLost: // no step leaves an outcome open
 	case key == journal.TaskStep && details["event"] == "memory":
 		r.Steps = slices.Insert(r.Steps, max(r.lastCause(), 0), value)
 	case key == journal.TaskStep && details != nil:

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/adk/adk/pkg/internal/toolset"
 	"github.com/adk/adk/pkg/spec"
 )
 
@@ -113,7 +114,7 @@ func eachTool(agent *spec.Agent, visit func(tool *spec.Tool, name string)) {
 	for i := range agent.Skills {
 		skill := &agent.Skills[i]
 		for j := range skill.Tools {
-			visit(&skill.Tools[j].Tool, skill.Name+"__"+skill.Tools[j].Name)
+			visit(&skill.Tools[j].Tool, toolset.Qualified(skill.Name, skill.Tools[j].Name))
 		}
 	}
 }
