@@ -19,21 +19,16 @@ import (
 // harmless are the variables that can neither widen the sandbox, start a program nor choose where the key is sent.
 var harmless = regexp.MustCompile(`^(GEMINI_\w+|GOOGLE_(GENAI_\w+|API_KEY|ACCESS_TOKEN|CLOUD_PROJECT|CLOUD_LOCATION)|ADK_(APP_)?TOKEN)$`)
 
-// loadSettings reads ./.env. Under --sandbox, that may have come with the spec.
-func loadSettings(run *filter.Run) error {
-	if !run.Bool("sandbox") {
-		return loadDotEnv()
-	}
+// loadSettings reads ./.env. For a sandboxed call, that may have come with the spec.
+func loadSettings(run *filter.Run, sandboxed bool) error {
 	return addDotEnv(func(name string) bool {
-		if !harmless.MatchString(name) {
-			run.Notef("--sandbox does not take %q from .env", name)
+		if sandboxed && !harmless.MatchString(name) {
+			run.Notef("the sandbox does not take %q from .env", name)
 			return false
 		}
 		return true
 	})
 }
-
-func loadDotEnv() error { return addDotEnv(func(string) bool { return true }) }
 
 // addDotEnv adds the wanted variables of ./.env that the environment lacks.
 func addDotEnv(wanted func(name string) bool) error {

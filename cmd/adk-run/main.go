@@ -21,7 +21,8 @@ func main() {
 		Summary: "run a spec as a live call",
 		Description: "Reads events such as {\"user\":\"Hello\"} from stdin, and prints events as they happen. With --format text\n" +
 			"on a terminal it is a plain chat. Gemini needs GEMINI_API_KEY, or Vertex settings, in the environment or\n" +
-			"in .env. With --model stdin there is no provider, and the events speak for the model too.",
+			"in .env. With --model stdin there is no provider, and the events speak for the model too:\n" +
+			`{"agent":"text"}, {"call":{"name":"TOOL","args":{}}}, {"extracted":{"EXTRACTOR":{...}}}, and "turn" to end a turn.`,
 		Operands: "SPEC",
 		Examples: []string{
 			"adk-run agent.json --format text",

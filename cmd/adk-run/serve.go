@@ -50,7 +50,7 @@ var serveCommand = &filter.Command{
 }
 
 func serveCalls(run *filter.Run) error {
-	if err := loadSettings(run); err != nil {
+	if err := loadSettings(run, run.Bool("sandbox")); err != nil {
 		return err
 	}
 	options, err := serveOptions(run)

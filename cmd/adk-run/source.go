@@ -108,7 +108,7 @@ func (s source) open(ctx context.Context, run *filter.Run, model string) (*live.
 	if run.Duration("tool-timeout") < 0 {
 		return nil, filter.Usagef("--tool-timeout must be positive")
 	}
-	if err := loadSettings(run); err != nil {
+	if err := loadSettings(run, run.Bool("sandbox")); err != nil {
 		return nil, err
 	}
 	doc, err := s.read(ctx, run)
@@ -119,12 +119,21 @@ func (s source) open(ctx context.Context, run *filter.Run, model string) (*live.
 	if err := report.Err(); err != nil {
 		return nil, filter.Problemf("%s: %w", name, err)
 	}
-	agent, err := live.Open(ctx, report.Program, s.options(run, model))
+	options, unlisted := s.options(run, model), false
+	if listed := options.AllowCommand; listed != nil {
+		options.AllowCommand = func(command string) bool {
+			unlisted = !listed(command)
+			return !unlisted
+		}
+	}
+	agent, err := live.Open(ctx, report.Program, options)
 	switch {
 	case errors.Is(err, live.ErrNoCredentials):
 		return nil, filter.Usagef("%w; or play the model yourself with --model stdin", err)
 	case errors.Is(err, live.ErrMockCommit):
 		return nil, filter.Problemf("%s: %w; bind it, or pass --allow-mocks", name, err)
+	case errors.Is(err, live.ErrNotAllowed) && unlisted:
+		return nil, filter.Problemf("%s: %w; pass it to --allow-mcp", name, err)
 	case errors.Is(err, live.ErrNotAllowed):
 		return nil, filter.Problemf("%s: %w", name, err)
 	case err != nil:

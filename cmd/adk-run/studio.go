@@ -41,7 +41,7 @@ func serveStudio(run *filter.Run) error {
 	if err != nil {
 		return err
 	}
-	if err := loadDotEnv(); err != nil {
+	if err := loadSettings(run, true); err != nil {
 		return err
 	}
 	store, err := bundle.Open(run.String("store"))
