@@ -72,7 +72,7 @@ func (m *Machine) reason(tool string, verdict flow.Verdict, active []int) string
 			why = fmt.Sprintf("is not part of the current step (%s)", quoted(driving.Flow.IDs(active)))
 		}
 	}
-	return fmt.Sprintf("'%s' %s.", tool, why)
+	return "'" + tool + "' " + why + "."
 }
 
 func (m *Machine) advice(verdict flow.Verdict, active []int) string {

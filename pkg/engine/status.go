@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/adk/adk/pkg/internal/flow"
@@ -29,6 +30,18 @@ type Truth struct {
 	Desc     string  `json:"desc"`
 	Holds    bool    `json:"holds"`
 	Children []Truth `json:"children,omitempty"`
+}
+
+// Equal reports whether two snapshots say the same.
+func (s *Status) Equal(other *Status) bool {
+	return s.Complete == other.Complete && s.Terminated == other.Terminated && s.Phase == other.Phase &&
+		slices.Equal(s.Active, other.Active) && slices.Equal(s.Done, other.Done) && slices.Equal(s.OverlayPath, other.OverlayPath) &&
+		slices.Equal(s.AllowedTools, other.AllowedTools) && maps.Equal(s.BlockedTools, other.BlockedTools) &&
+		slices.Equal(s.MissingRequirements, other.MissingRequirements) && maps.EqualFunc(s.ActiveProgress, other.ActiveProgress, Truth.equal)
+}
+
+func (t Truth) equal(other Truth) bool {
+	return t.Desc == other.Desc && t.Holds == other.Holds && slices.EqualFunc(t.Children, other.Children, Truth.equal)
 }
 
 // Status returns a snapshot that shares nothing with m.
@@ -67,6 +80,7 @@ func (m *Machine) truth(g *flow.Guard, marking *flow.Marking) Truth {
 	if node.Desc == "" {
 		node.Desc = flow.Describe(g.Source)
 	}
+	node.Children = slices.Grow(node.Children, len(g.Parts))
 	for i := range g.Parts {
 		node.Children = append(node.Children, m.truth(&g.Parts[i], marking))
 	}
@@ -109,8 +123,9 @@ func (m *Machine) missing() []string {
 
 // universe returns the tools that the driving layer names, sorted.
 func (m *Machine) universe() []string {
-	var names []string
-	for tool := range m.stack.Driving().Flow.Rules {
+	rules := m.stack.Driving().Flow.Rules
+	names := make([]string, 0, len(rules))
+	for tool := range rules {
 		names = append(names, m.program.symbols.ToolNames[tool])
 	}
 	slices.Sort(names)

@@ -11,7 +11,7 @@ import (
 
 // Compact prints a value of the types that Node.Value returns, with no white
 // space and with keys sorted. Numbers keep their spelling.
-func Compact(value any) string { return string(appendCompact(nil, value)) }
+func Compact(value any) string { return string(appendCompact(make([]byte, 0, 64), value)) }
 
 func appendCompact(text []byte, value any) []byte {
 	switch value := value.(type) {
@@ -33,11 +33,14 @@ func appendCompact(text []byte, value any) []byte {
 		return append(text, ']')
 	case map[string]any:
 		text = append(text, '{')
-		for i, key := range slices.Sorted(maps.Keys(value)) {
+		keys := slices.AppendSeq(make([]string, 0, len(value)), maps.Keys(value))
+		slices.Sort(keys)
+		for i, key := range keys {
 			if i > 0 {
 				text = append(text, ',')
 			}
-			text = appendCompact(append(appendCompact(text, key), ':'), value[key])
+			text, _ = jsontext.AppendQuote(text, key)
+			text = appendCompact(append(text, ':'), value[key])
 		}
 		return append(text, '}')
 	}

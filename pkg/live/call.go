@@ -219,12 +219,19 @@ func (c *call) afterStep() {
 	if c.told.stale && !c.pace.replyOwed && !c.pace.speaking {
 		c.steer(false)
 	}
-	if status := c.governor.status(); !reflect.DeepEqual(status, c.lastStatus) {
+	if status := c.governor.status(); !sameStatus(&status, &c.lastStatus) {
 		c.lastStatus = status
 		c.emit(status)
 	}
 	c.flushJournal()
 	c.saveSoon()
+}
+
+func sameStatus(a, b *Event) bool {
+	if a.Status != nil && b.Status != nil {
+		return a.Status.Equal(b.Status)
+	}
+	return a.Status == b.Status && reflect.DeepEqual(a.Overview, b.Overview)
 }
 
 func (c *call) flushJournal() {

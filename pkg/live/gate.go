@@ -33,7 +33,9 @@ func (f *flow) invoke(r *request, t *tool) {
 		f.refuse(r, journal.ByRuntime, err)
 		return
 	}
-	f.journal.Mark("model", journal.ToolCall, r.describe())
+	if f.journal != nil {
+		f.journal.Mark("model", journal.ToolCall, r.describe())
+	}
 	a := &attempt{request: r, tool: t, resultKey: f.machine.IdempotencyKey(t.Name, r.Args), stop: func() {}}
 	if result, done := f.machine.Lookup(a.resultKey); done && a.resultKey != "" {
 		f.finish(a, outcome{result: result})

@@ -142,7 +142,7 @@ func (c *call) respond(r *request, response any) {
 	if c.link == nil {
 		return
 	}
-	note := fmt.Sprintf("I called %s with %.500s, and got %.1500s", r.Name, jsondoc.Compact(r.Args), jsondoc.Compact(response))
+	note := "I called " + r.Name + " with " + excerpt(r.Args, 500) + ", and got " + excerpt(response, 1500)
 	if t := r.turn; r.acknowledged || r.cancelled {
 		c.open.addNote(note)
 	} else {
@@ -161,6 +161,15 @@ func (c *call) respond(r *request, response any) {
 	default:
 		c.queueResponse(r, response)
 	}
+}
+
+// excerpt is a value as JSON, cut to at most so many characters.
+func excerpt(value any, most int) string {
+	text := jsondoc.Compact(value)
+	if len(text) <= most {
+		return text
+	}
+	return fmt.Sprintf("%.*s", most, text)
 }
 
 func (c *call) queueResponse(r *request, value any) {

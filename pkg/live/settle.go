@@ -51,10 +51,8 @@ func (a *attempt) response(event Event) any {
 func (f *flow) settle(a *attempt, o outcome) {
 	a.settled = true
 	delete(f.commits, a.Name)
-	entry := map[string]any{"tool": a.Name, "id": a.ID, "ok": o.err == nil}
 	if o.err != nil {
-		entry["error"] = o.err.Error()
-		f.journal.Mark("tool", journal.ToolResult, entry)
+		f.recordOutcome(a, o)
 		if !errors.Is(o.err, ErrUnknownOutcome) {
 			f.compensate(a)
 		}
@@ -66,12 +64,21 @@ func (f *flow) settle(a *attempt, o outcome) {
 	if a.resultKey != "" {
 		writes[a.resultKey] = o.result
 	}
-	entry["result"] = o.result
 	f.journal.Write("tool", writes)
-	f.journal.Mark("tool", journal.ToolResult, entry)
+	f.recordOutcome(a, o)
 	f.apply(journal.ByEngine, f.machine.ToolSucceeded(a.Name, writes))
 	if a.tool.memory {
 		f.consultMemory(nil)
+	}
+}
+
+func (f *flow) recordOutcome(a *attempt, o outcome) {
+	switch {
+	case f.journal == nil:
+	case o.err != nil:
+		f.journal.Mark("tool", journal.ToolResult, map[string]any{"tool": a.Name, "id": a.ID, "ok": false, "error": o.err.Error()})
+	default:
+		f.journal.Mark("tool", journal.ToolResult, map[string]any{"tool": a.Name, "id": a.ID, "ok": true, "result": o.result})
 	}
 }
 

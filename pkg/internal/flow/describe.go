@@ -13,17 +13,17 @@ import (
 func Describe(g *spec.Guard) string {
 	switch g.Kind {
 	case "is_true":
-		return fmt.Sprintf("'%s' must be true", g.IsTrue)
+		return "'" + g.IsTrue + "' must be true"
 	case "is_set":
-		return fmt.Sprintf("'%s' must be known", g.IsSet)
+		return "'" + g.IsSet + "' must be known"
 	case "eq":
 		return fmt.Sprintf("'%s' must be %s", g.Eq.Key, jsondoc.Compact(g.Eq.Value))
 	case "captured":
 		return "these must be known: " + strings.Join(g.Captured, ", ")
 	case "called_ok":
-		return fmt.Sprintf("'%s' must have run successfully", g.CalledOK)
+		return "'" + g.CalledOK + "' must have run successfully"
 	case "done":
-		return fmt.Sprintf("step '%s' must be complete", g.Done)
+		return "step '" + g.Done + "' must be complete"
 	case "all":
 		return describeEach(g.All, " and ")
 	case "any":
