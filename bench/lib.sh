@@ -27,24 +27,27 @@ stream() {
 
 # compare LABEL MAX_RATIO MAX_MIB COMMAND PEER prints the ratio of their median times
 # and COMMAND's peak memory. A target of - is none. Both are run with no shell, and
-# must exit 0. RUNS fixes the number of runs.
+# must exit 0. They take turns for some seconds, since a machine's speed drifts.
 compare() {
-  local label=$1 max_ratio=$2 max_mib=$3 command=$4 peer=$5 runs=(--min-runs 5) line
-  [[ -z ${RUNS:-} ]] || runs=(--runs "$RUNS")
-  hyperfine --shell=none --style=none --warmup 1 "${runs[@]}" --export-json "$work/times.json" \
-    "$command" "$peer" 2>"$work/log" || { cat "$work/log" >&2; return 1; }
+  local label=$1 max_ratio=$2 max_mib=$3 command=$4 peer=$5 until=$((SECONDS + 5)) round line
+  rm -f "$work"/times-*.json
+  for ((round = 0; round < 3 || SECONDS < until; round++)); do
+    hyperfine --shell=none --style=none --warmup $((round == 0)) --runs 3 --export-json "$work/times-$round.json" \
+      "$command" "$peer" 2>"$work/log" || { cat "$work/log" >&2; return 1; }
+  done
   eval "command time -f %M -o \"\$work/peak\" $command" >/dev/null 2>&1
   # shellcheck disable=SC2016 # jq's variables
-  line=$(gojq -r --arg name "$label" --arg ratio "$max_ratio" --arg mib "$max_mib" --argjson peak "$(<"$work/peak")" '
-    def short: . * 100 | round / 100;
+  line=$(gojq -rs --arg name "$label" --arg ratio "$max_ratio" --arg mib "$max_mib" --argjson peak "$(<"$work/peak")" '
+    def short: (if . < 0.1 then 1000 else 100 end) as $scale | . * $scale | round / $scale;
     def against($target; $unit): "\(short)\($unit)" +
       if $target == "-" then "" elif . <= ($target | tonumber) then " (target \($target)\($unit))"
       else " (MISSED \($target)\($unit))" end;
-    .results as [$ours, $peer]
+    def pooled: {median: ([.[].times[]] | sort | .[length / 2 | floor]), cpu: (map(.user + .system) | add)};
+    (map(.results) | transpose | map(pooled)) as [$ours, $peer]
     | "\($name): \($ours.median / $peer.median | against($ratio; "x"))"
       + ", \($ours.median * 1000 | short) ms against \($peer.median * 1000 | short) ms"
-      + ", CPU \(($ours.user + $ours.system) / ($peer.user + $peer.system) | short)x"
-      + ", peak \($peak / 1024 | round | against($mib; " MiB"))"' "$work/times.json")
+      + ", CPU \($ours.cpu / $peer.cpu | short)x"
+      + ", peak \($peak / 1024 | round | against($mib; " MiB"))"' "$work"/times-*.json)
   echo "$line"
   [[ $line != *MISSED* ]] || missed=1
 }
