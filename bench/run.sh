@@ -3,8 +3,8 @@
 # shellcheck source=bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# Waking the other core makes runs differ, so the median of nine counts.
-go -C "$root" test -run '^$' -bench ToolRoundTrip -count 9 ./pkg/live |
+# Runs differ with where the system puts each process, so the median of nine counts.
+go -C "$root" test -run '^$' -bench ToolRoundTrip -count 9 ./cmd/adk-run/e2e |
   awk '/^Benchmark/ { print $5 / $7, $0 }' | sort -n >"$work/ratios"
 sed -n '5s/^[^ ]* //p' "$work/ratios" >"$work/results"
 go -C "$root" test -run '^$' -bench LongCall ./pkg/live >>"$work/results"

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"syscall"
 
@@ -99,6 +100,9 @@ func converse(run *filter.Run) (err error) {
 		}
 		defer file.Close()
 		options.Journal = file
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1) // a call's steps run one at a time, and waking a second core only delays them
 	}
 	if err = runWithAudio(ctx, run, agent, options); err != nil && ctx.Err() != nil {
 		return errors.New("interrupted")
