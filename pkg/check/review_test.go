@@ -49,3 +49,33 @@ func TestCollectedConsent(t *testing.T) {
 		{"a fact, not a yes", paying(`'a'`, `,'adult'`, `{'is_true':'adult'}`), nil, nil},
 	})
 }
+
+func TestComputedConsent(t *testing.T) {
+	paying := func(input, gate string) string {
+		return talk(`'tools':[{'name':'pay'}],'computed':[{'key':'ok','from':{'key':'inner'}},{'key':'inner','from':{'key':'`+input+`'}}],`+
+			extractor("e", `'sum':{},'confirmed':{},'adult':{}`, ``),
+			`{'id':'a','say':'','collect':['sum']},{'id':'b','say':'','after':['a'],'done':{'called_ok':'pay'},'commit':{'tool':'pay','when':`+gate+`}}`, "")
+	}
+	run(t, []row{
+		{"through two values", paying("confirmed", `{'is_true':'derived:ok'}`), want{"W computed_consent /conversation/stages/1/commit/when/is_true"}, nil},
+		{"beside a slot", paying("confirmed", `{'all':[{'is_true':'ok'},{'is_set':'sum'}]}`), want{"W computed_consent /conversation/stages/1/commit/when/all/0/is_true"}, nil},
+		{"the gate names the yes too", paying("confirmed", `{'all':[{'is_true':'ok'},{'is_true':'confirmed'}]}`), nil, nil},
+		{"a fact, not a yes", paying("adult", `{'is_true':'ok'}`), nil, nil},
+	})
+}
+
+func TestStaleResult(t *testing.T) {
+	freezing := func(first, second, after string) string {
+		return talk(`'tools':[{'name':'verify'},{'name':'freeze'}],`+extractor("e", `'card':{},'confirmed':{}`, ``),
+			`{'id':'a','say':'','allow':['verify'],'collect':['card']`+first+`},{'id':'b','say':'','after':['a'],'done':`+second+`},`+
+				`{'id':'c','say':'','after':[`+after+`],'done':{'called_ok':'freeze'},'commit':{'tool':'freeze','when':{'is_true':'confirmed'}}}`, "")
+	}
+	const verified, known = `{'called_ok':'verify'}`, `{'is_set':'card'}`
+	run(t, []row{
+		{"in done", freezing(`,'done':`+verified, known, `'b'`), want{"W stale_result /conversation/stages/0/done/called_ok"}, nil},
+		{"in next", freezing(`,'next':[{'to':'c','when':`+verified+`}]`, known, ``), want{"W stale_result /conversation/stages/0/next/0/when/called_ok"}, nil},
+		{"in a later stage", freezing(``, verified, `'b'`), nil, nil},
+		{"in a later stage too", freezing(`,'done':`+verified, verified, `'b'`), nil, nil},
+		{"no commit follows", freezing(`,'done':`+verified, known, ``), nil, nil},
+	})
+}

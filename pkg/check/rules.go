@@ -33,6 +33,8 @@ const (
 	ruleRememberWithoutMemory      = "remember_without_memory"
 	ruleMergeWithoutJoin           = "merge_without_join"
 	ruleCollectedConsent           = "collected_consent"
+	ruleComputedConsent            = "computed_consent"
+	ruleStaleResult                = "stale_result"
 	ruleUnguidedStep               = "unguided_step"
 	ruleThoughtsWithoutBudget      = "thoughts_without_budget"
 	ruleClientWithoutDenoise       = "client_without_denoise"
@@ -125,6 +127,8 @@ var rules = []rule{
 	{ruleRememberWithoutMemory, anError, "A remember effect is used without memory."},
 	{ruleMergeWithoutJoin, aWarning, "Several stages lead to one that does not say whether it waits for all of them."},
 	{ruleCollectedConsent, aWarning, "A commit's yes is collected beside or before another slot, so correcting that slot does not withdraw it."},
+	{ruleComputedConsent, aWarning, "A commit's gate reads its yes through a computed value, so a correction does not withdraw it."},
+	{ruleStaleResult, aWarning, "A stage before a commit collects a slot and waits for a tool, so correcting the slot does not repeat the call."},
 	{ruleUnguidedStep, aWarning, "A step has no posture, or a stage no say."},
 	{ruleThoughtsWithoutBudget, aWarning, "include_thoughts is on without a thinking_budget."},
 	{ruleClientWithoutDenoise, aWarning, "The client detects speech with no noise filter."},

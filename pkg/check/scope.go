@@ -67,6 +67,8 @@ func (s *scope) run() *engine.Program {
 	s.redactions()
 	s.merges()
 	s.collectedConsent()
+	s.computedConsent()
+	s.staleResults()
 	s.unusedTools()
 	s.unguidedSteps()
 	return program
