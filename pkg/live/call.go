@@ -228,8 +228,8 @@ func (c *call) afterStep() {
 }
 
 func sameStatus(a, b *Event) bool {
-	if a.Status != nil && b.Status != nil {
-		return a.Status.Equal(b.Status)
+	if first, second := a.Status, b.Status; first != nil && second != nil {
+		return first.Equal(second)
 	}
 	return a.Status == b.Status && reflect.DeepEqual(a.Overview, b.Overview)
 }

@@ -77,8 +77,9 @@ func TestOnlyACallThatEndedKeepsItsYesInABucket(t *testing.T) {
 		t.Error("the yes was never saved")
 	}
 	expectIn(t, must(runSaved(t.Context(), agent, sessions, callOf("a", "book", four))), 1, isRefusal, "'confirmed' must be true")
-	stop()
-	<-ended
+	if stop(); <-ended == nil {
+		t.Error("the first call ended by itself")
+	}
 
 	must(runSaved(t.Context(), agent, sessions, agreed))
 	if must(runSaved(t.Context(), agent, sessions, callOf("b", "book", four))); runs.Load() != 1 {
