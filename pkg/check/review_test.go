@@ -79,3 +79,17 @@ func TestStaleResult(t *testing.T) {
 		{"no commit follows", freezing(`,'done':`+verified, known, ``), nil, nil},
 	})
 }
+
+func TestStaleResultInAGate(t *testing.T) {
+	paying := func(collect, second string) string {
+		return talk(`'tools':[{'name':'verify'},{'name':'pay'}],`+extractor("e", `'card':{},'confirmed':{}`, ``),
+			`{'id':'a','say':'','collect':[`+collect+`],'done':{'is_set':'card'}},{'id':'b','say':'','after':['a'],'allow':['verify'],'done':`+second+`},`+
+				`{'id':'c','say':'','after':['b'],'done':{'called_ok':'pay'},`+
+				`'commit':{'tool':'pay','when':{'all':[{'called_ok':'verify'},{'is_true':'confirmed'}]}}}`, "")
+	}
+	run(t, []row{
+		{"only the gate waits", paying(`'card'`, `{'is_set':'card'}`), want{"W stale_result /conversation/stages/2/commit/when/all/0/called_ok"}, nil},
+		{"a stage that reopens waits too", paying(`'card'`, `{'called_ok':'verify'}`), nil, nil},
+		{"nothing can be corrected", paying(``, `{'is_set':'card'}`), nil, nil},
+	})
+}

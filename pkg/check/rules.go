@@ -128,7 +128,7 @@ var rules = []rule{
 	{ruleMergeWithoutJoin, aWarning, "Several stages lead to one that does not say whether it waits for all of them."},
 	{ruleCollectedConsent, aWarning, "A commit's yes is collected beside or before another slot, so correcting that slot does not withdraw it."},
 	{ruleComputedConsent, aWarning, "A commit's gate reads its yes through a computed value, so a correction does not withdraw it."},
-	{ruleStaleResult, aWarning, "A stage before a commit collects a slot and waits for a tool, so correcting the slot does not repeat the call."},
+	{ruleStaleResult, aWarning, "A commit rests on a call that a correction does not repeat: only its gate, or the stage that collects the slot, waits for it."},
 	{ruleUnguidedStep, aWarning, "A step has no posture, or a stage no say."},
 	{ruleThoughtsWithoutBudget, aWarning, "include_thoughts is on without a thinking_budget."},
 	{ruleClientWithoutDenoise, aWarning, "The client detects speech with no noise filter."},

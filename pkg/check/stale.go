@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,6 +22,7 @@ func (s *scope) staleResults() {
 			waits[tool]++
 		}
 	}
+	s.staleGates(stages, waits)
 	for i := range stages {
 		stage := &stages[i]
 		detail := firstDetail(stage)
@@ -34,6 +36,28 @@ func (s *scope) staleResults() {
 					"corrects it, and a commit follows; collect it in an earlier stage", detail, tool)
 			}
 		}
+	}
+}
+
+// staleGates finds a call that a commit's gate needs and no stage waits for, so that nothing forgets it.
+func (s *scope) staleGates(stages []spec.Stage, waits map[string]int) {
+	detail, committed := "", map[string]bool{}
+	for i := range stages {
+		if commit := stages[i].Commit; commit != nil {
+			committed[commit.Tool] = true // an act, and no verdict
+		}
+	}
+	for i := range stages {
+		commit := stages[i].Commit
+		if detail = cmp.Or(firstDetail(&stages[i]), detail); detail == "" || commit == nil {
+			continue
+		}
+		commit.When.Atoms(func(atom *spec.Guard, negated bool) {
+			if atom.Kind == "called_ok" && !negated && waits[atom.CalledOK] == 0 && !committed[atom.CalledOK] {
+				s.warn(atom.At("called_ok"), ruleStaleResult, "no stage waits for '%s', so it is not called again when the caller corrects "+
+					"a slot such as '%s'; finish a stage before this one on that call", atom.CalledOK, detail)
+			}
+		})
 	}
 }
 
