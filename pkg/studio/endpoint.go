@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/plan"
 )
@@ -103,7 +104,5 @@ func reply(w http.ResponseWriter, status int, value any) {
 }
 
 func encode(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return plainjson.NewEncoder(w).Encode(value)
 }

@@ -2,10 +2,10 @@ package filter
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -131,8 +131,7 @@ func encode(to *bytes.Buffer, value any, indent bool, margin string) error {
 	case Object:
 		return value.encode(to, indent, margin)
 	}
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(to)
 	if indent {
 		encoder.SetIndent(margin, indentUnit)
 	}

@@ -2,11 +2,12 @@
 package sarif
 
 import (
-	"encoding/json"
 	"io"
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"github.com/adk/adk/internal/plainjson"
 )
 
 // Log is one run of one tool.
@@ -50,8 +51,7 @@ func (l *Log) Write(w io.Writer) error {
 	for _, failure := range l.Failures {
 		notifications = append(notifications, object{"level": "error", "message": text(failure.Error())})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
+	encoder := plainjson.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",

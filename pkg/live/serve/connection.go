@@ -3,7 +3,6 @@ package serve
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/adk/adk/internal/plainjson"
 	"github.com/adk/adk/pkg/jsondoc"
 	"github.com/adk/adk/pkg/live"
 )
@@ -163,9 +163,7 @@ func (c *connection) deliver(event live.Event) {
 		return
 	}
 	c.frame.Reset()
-	encoder := json.NewEncoder(&c.frame)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(event); err != nil {
+	if err := plainjson.NewEncoder(&c.frame).Encode(event); err != nil {
 		c.server.options.Logf("%s: %v", c.name, err)
 		return
 	}
