@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/adk/adk/examples"
-	"github.com/adk/adk/pkg/jsondoc"
+	"github.com/adk/adk/internal/envelope"
 	"github.com/adk/adk/pkg/plan"
 )
 
@@ -39,19 +39,12 @@ func example(r *request) (any, error) {
 // importText takes the spec and its decisions out of an envelope. Any other text comes back as it is.
 func importText(r *request) (any, error) {
 	doc, _ := r.document() // broken text is mended in the editor
-	if doc == nil {
+	inner := envelope.Spec(doc)
+	if inner == nil {
 		return edited{Text: r.Text}, nil
 	}
-	inner := doc.Root.Member("spec")
-	if inner == nil || inner.Kind != jsondoc.Object {
-		return edited{Text: r.Text}, nil
-	}
-	var decisions *jsondoc.Document
-	if node := doc.Root.Member("decisions"); node != nil {
-		decisions = doc.Sub(node)
-	}
-	decided, err := plan.DecodeDecisions(decisions)
-	return edited{Text: doc.Source(inner), Decisions: decided}, err
+	decided, err := plan.DecodeDecisions(envelope.Decisions(doc))
+	return edited{Text: inner.Text, Decisions: decided}, err
 }
 
 // save replaces the file if it still holds Base, the text that the editor last read or wrote,

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/adk/adk/internal/envelope"
 	"github.com/adk/adk/pkg/jsondoc"
 )
 
@@ -34,15 +35,7 @@ type Input struct {
 }
 
 // Decisions returns an envelope's member "decisions", or nil.
-func (in *Input) Decisions() *jsondoc.Document {
-	if in.Envelope == nil {
-		return nil
-	}
-	if node := in.Envelope.Root.Member("decisions"); node != nil {
-		return in.Envelope.Sub(node)
-	}
-	return nil
-}
+func (in *Input) Decisions() *jsondoc.Document { return envelope.Decisions(in.Envelope) }
 
 func (in *Input) parse() {
 	if in.err != nil {
@@ -58,11 +51,8 @@ func (in *Input) parse() {
 }
 
 func (in *Input) unwrap() {
-	if in.Doc == nil {
-		return
-	}
-	if inner := in.Doc.Root.Member("spec"); inner != nil && inner.Kind == jsondoc.Object {
-		in.Envelope, in.Doc = in.Doc, in.Doc.Sub(inner)
+	if inner := envelope.Spec(in.Doc); inner != nil {
+		in.Envelope, in.Doc = in.Doc, inner
 	}
 }
 
