@@ -23,7 +23,7 @@ var (
 	ErrMockCommit = errors.New("a commit tool is still a mock")
 	// ErrNotAllowed is wrapped by Open when Options.AllowCommand refuses an MCP command,
 	// or the spec names an extraction model by a path that it may not use.
-	ErrNotAllowed = errors.New("not allowed")
+	ErrNotAllowed = binding.ErrNotAllowed
 )
 
 // Agent is a spec that is ready to take calls. It is safe for concurrent use.
@@ -102,22 +102,13 @@ func (a *Agent) chooseModel() (err error) {
 }
 
 func (a *Agent) bind(ctx context.Context) (err error) {
-	options, refused := a.options, false
+	options := a.options
 	a.findDenoiser()
-	limits := binding.Options{Dir: options.ToolsDir, AllowEnv: options.AllowEnv, Timeout: options.ToolTimeout}
+	limits := binding.Options{Dir: options.ToolsDir, AllowEnv: options.AllowEnv, AllowCommand: options.AllowCommand, Timeout: options.ToolTimeout}
 	if options.Sandbox {
 		limits.Sandbox = binding.SandboxFromEnv()
 	}
-	if options.AllowCommand != nil {
-		limits.AllowCommand = func(command string) bool {
-			allowed := options.AllowCommand(command)
-			refused = refused || !allowed
-			return allowed
-		}
-	}
-	if a.bindings, err = binding.Open(ctx, a.spec, limits); err != nil && refused {
-		return fmt.Errorf("%w: %w", ErrNotAllowed, err)
-	} else if err != nil {
+	if a.bindings, err = binding.Open(ctx, a.spec, limits); err != nil {
 		return err
 	}
 	a.notes = append(a.notes, a.bindings.Disabled()...)

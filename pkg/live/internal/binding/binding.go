@@ -88,6 +88,9 @@ func Open(ctx context.Context, agent *spec.Agent, options Options) (*Set, error)
 	return s, nil
 }
 
+// ErrNotAllowed is wrapped by Open when Options.AllowCommand refuses a command.
+var ErrNotAllowed = errors.New("not allowed")
+
 func (s *Set) checkCommands(agent *spec.Agent, entries []string) error {
 	if s.options.AllowCommand == nil {
 		return nil
@@ -100,7 +103,7 @@ func (s *Set) checkCommands(agent *spec.Agent, entries []string) error {
 	})
 	for _, entry := range entries {
 		if entry = strings.TrimSpace(entry); entry != "" && !isURL(entry) && !s.options.AllowCommand(entry) {
-			return fmt.Errorf("the spec would start the MCP command '%s', which the operator has not listed", entry)
+			return fmt.Errorf("%w: the spec would start the MCP command '%s', which the operator has not listed", ErrNotAllowed, entry)
 		}
 	}
 	return nil
