@@ -19,19 +19,8 @@ import (
 // harmless are the variables that can neither widen the sandbox, start a program nor choose where the key is sent.
 var harmless = regexp.MustCompile(`^(GEMINI_\w+|GOOGLE_(GENAI_\w+|API_KEY|ACCESS_TOKEN|CLOUD_PROJECT|CLOUD_LOCATION)|ADK_(APP_)?TOKEN)$`)
 
-// loadSettings reads ./.env. For a sandboxed call, that may have come with the spec.
+// loadSettings adds the variables of ./.env that the environment lacks. For a sandboxed call, that file may have come with the spec.
 func loadSettings(run *filter.Run, sandboxed bool) error {
-	return addDotEnv(func(name string) bool {
-		if sandboxed && !harmless.MatchString(name) {
-			run.Notef("the sandbox does not take %q from .env", name)
-			return false
-		}
-		return true
-	})
-}
-
-// addDotEnv adds the wanted variables of ./.env that the environment lacks.
-func addDotEnv(wanted func(name string) bool) error {
 	file, err := os.Open(".env")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -47,7 +36,11 @@ func addDotEnv(wanted func(name string) bool) error {
 		return filter.Problemf(".env must hold lines of NAME=VALUE") // err quotes the file, secrets and all
 	}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		if os.Getenv(name) == "" && name != "" && wanted(name) {
+		switch {
+		case name == "" || os.Getenv(name) != "":
+		case sandboxed && !harmless.MatchString(name):
+			run.Notef("the sandbox does not take %q from .env", name)
+		default:
 			if err := os.Setenv(name, variables[name]); err != nil {
 				return fmt.Errorf(".env: %w", err)
 			}
