@@ -17,8 +17,10 @@ func (s *scope) staleResults() {
 	}
 	stages := s.Conversation.Stages
 	ahead, waits := leadingToCommit(stages), map[string]int{}
+	awaited := make([]map[string]spec.Origin, len(stages))
 	for i := range stages {
-		for tool := range awaitedCalls(&stages[i]) {
+		awaited[i] = awaitedCalls(&stages[i])
+		for tool := range awaited[i] {
 			waits[tool]++
 		}
 	}
@@ -29,7 +31,7 @@ func (s *scope) staleResults() {
 		if detail == "" || !ahead[stage.ID] {
 			continue
 		}
-		calls := awaitedCalls(stage)
+		calls := awaited[i]
 		for _, tool := range slices.Sorted(maps.Keys(calls)) {
 			if waits[tool] == 1 { // another stage that waits for it may well have it called again
 				s.warn(calls[tool], ruleStaleResult, "this stage collects '%s' too, so '%s' is not called again when the caller "+
